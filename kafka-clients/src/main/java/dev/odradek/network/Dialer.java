@@ -1,0 +1,84 @@
+package dev.odradek.network;
+
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+
+/** Opens one socket, trying each address of the host in turn. */
+final class Dialer {
+    /** Name lookups block, so they stay off the event loops. */
+    private static final Executor RESOLVER = Executors.newCachedThreadPool(new DefaultThreadFactory("resolver", true));
+
+    /** An answer this large is more likely another protocol's text, read as a length. */
+    private static final int MAX_RESPONSE_BYTES = 1 << 30;
+
+    private final EventLoop loop;
+    private final HostPort address;
+    private final Bootstrap bootstrap;
+    private final CompletableFuture<Channel> result = new CompletableFuture<>();
+
+    Dialer(EventLoop loop, HostPort address, ConnectionOptions options) {
+        this.loop = loop;
+        this.address = address;
+        this.bootstrap = new Bootstrap()
+                .group(loop)
+                .channelFactory(Transport.sockets())
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, options.setupTimeoutMs());
+        Transport.configure(bootstrap::option, options.sendBufferBytes(), options.receiveBufferBytes());
+    }
+
+    /** Call on the loop. Succeeds on the loop with a channel that yields frames, or fails with an IOException. */
+    CompletableFuture<Channel> dial() {
+        RESOLVER.execute(() -> {
+            try {
+                loop.execute(resolve());
+            } catch (RejectedExecutionException e) {
+                fail("the client is closed", e);
+            }
+        });
+        return result;
+    }
+
+    private Runnable resolve() {
+        try {
+            Iterator<InetAddress> candidates =
+                    List.of(InetAddress.getAllByName(address.host())).iterator();
+            return () -> connect(candidates);
+        } catch (UnknownHostException e) {
+            return () -> fail("unknown host", e);
+        }
+    }
+
+    private void connect(Iterator<InetAddress> candidates) {
+        ChannelFutureListener onResult = attempt -> {
+            if (attempt.isSuccess()) {
+                result.complete(attempt.channel());
+            } else if (candidates.hasNext()) {
+                connect(candidates);
+            } else {
+                fail(String.valueOf(attempt.cause().getMessage()), attempt.cause());
+            }
+        };
+        bootstrap
+                .clone()
+                .handler(new FrameDecoder(MAX_RESPONSE_BYTES))
+                .connect(candidates.next(), address.port())
+                .addListener(onResult);
+    }
+
+    private void fail(String reason, Throwable cause) {
+        result.completeExceptionally(new IOException("cannot connect to " + address + ": " + reason, cause));
+    }
+}

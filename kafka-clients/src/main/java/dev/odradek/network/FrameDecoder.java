@@ -1,0 +1,91 @@
+package dev.odradek.network;
+
+import dev.odradek.protocol.MalformedMessageException;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts the stream into frames, without their four-byte length; the next handler releases each. A frame that arrived
+ * in one read is a view of that read. Any other is gathered in a buffer of its own, which grows with the bytes that
+ * arrive and not with the length that was announced.
+ */
+public final class FrameDecoder extends ChannelInboundHandlerAdapter {
+    private static final int GROWTH_FACTOR = 4;
+
+    private final int maxFrameBytes;
+    private int length;
+    private int lengthBytesRead;
+    private @Nullable ByteBuf partial;
+    private boolean failed;
+
+    public FrameDecoder(int maxFrameBytes) {
+        this.maxFrameBytes = maxFrameBytes;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf in = (ByteBuf) message;
+        try {
+            while (!failed && !context.isRemoved() && readLength(in)) {
+                ByteBuf frame = readBody(context, in);
+                if (frame == null) {
+                    return;
+                }
+                length = 0;
+                lengthBytesRead = 0;
+                context.fireChannelRead(frame);
+            }
+        } finally {
+            in.release();
+        }
+    }
+
+    private boolean readLength(ByteBuf in) {
+        for (; lengthBytesRead < Integer.BYTES; lengthBytesRead++) {
+            if (!in.isReadable()) {
+                return false;
+            }
+            length = (length << Byte.SIZE) | in.readUnsignedByte();
+        }
+        if (length <= 0 || length > maxFrameBytes) {
+            failed = true;
+            throw new MalformedMessageException("a frame of " + length + " bytes is outside 1.." + maxFrameBytes
+                    + "; the peer may not be speaking plaintext Kafka");
+        }
+        return true;
+    }
+
+    private @Nullable ByteBuf readBody(ChannelHandlerContext context, ByteBuf in) {
+        if (partial == null && in.readableBytes() >= length) {
+            return in.readRetainedSlice(length);
+        }
+        int have = partial == null ? 0 : partial.readableBytes();
+        int arriving = Math.min(in.readableBytes(), length - have);
+        if (arriving == 0) {
+            return null;
+        }
+        int room = (int) Math.min(length, (long) (have + arriving) * GROWTH_FACTOR);
+        if (partial == null) {
+            partial = context.alloc().directBuffer(room, length);
+        } else if (partial.writableBytes() < arriving) {
+            partial.capacity(room);
+        }
+        partial.writeBytes(in, arriving);
+        if (partial.readableBytes() < length) {
+            return null;
+        }
+        ByteBuf frame = partial;
+        partial = null;
+        return frame;
+    }
+
+    @Override
+    public void handlerRemoved(ChannelHandlerContext context) {
+        if (partial != null) {
+            partial.release();
+            partial = null;
+        }
+    }
+}

@@ -1,0 +1,3 @@
+# The key of a group in __consumer_offsets.
+record GroupMetadataKey versions=2
+  group  string

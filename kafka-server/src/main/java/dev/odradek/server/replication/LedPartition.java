@@ -1,0 +1,28 @@
+package dev.odradek.server.replication;
+
+import dev.odradek.common.TopicPartition;
+import io.netty.buffer.ByteBuf;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** A partition that this broker leads, for one leader epoch, as a coordinator uses it. Thread-safe. */
+public interface LedPartition {
+    TopicPartition id();
+
+    int leaderEpoch();
+
+    /**
+     * Appends one batch before it returns, so it may block on the disk; the caller keeps the buffer. The future gives
+     * the base offset once the ISR has the batch, and fails with a RefusedException, also when the epoch is over.
+     */
+    CompletableFuture<Long> append(ByteBuf batch, long timeoutMs);
+
+    /**
+     * Passes the whole log to {@code reader}, in borrowed buffers of whole batches. It blocks, and refuses with
+     * NOT_LEADER_OR_FOLLOWER when the epoch is over.
+     */
+    void replay(Consumer<ByteBuf> reader);
+
+    /** Completes once the ISR has all that the log holds now, and fails when the epoch ends before that. */
+    CompletableFuture<Long> replicated();
+}
