@@ -23,5 +23,18 @@
       <version>3.9.2</version>
       <scope>test</scope>
     </dependency>
+    <!-- For its classes of the records in __consumer_offsets. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-group-coordinator</artifactId>
+      <version>3.9.2</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

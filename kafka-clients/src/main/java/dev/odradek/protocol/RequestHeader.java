@@ -23,7 +23,7 @@ public record RequestHeader(
             return new RequestHeader(api, version, correlationId, null);
         }
         // The client id keeps its two-byte length in flexible versions too.
-        String clientId = in.readString(false, true);
+        String clientId = hasClientId(api, version) ? in.readString(false, true) : null;
         if (api.isFlexible(version)) {
             in.skipTaggedFields();
         }
@@ -34,7 +34,9 @@ public record RequestHeader(
         out.writeInt16(api.id());
         out.writeInt16(version);
         out.writeInt32(correlationId);
-        out.writeString(clientId, false, true);
+        if (hasClientId(api, version)) {
+            out.writeString(clientId, false, true);
+        }
         if (api.isFlexible(version)) {
             out.writeUnsignedVarint(0);
         }
@@ -55,6 +57,11 @@ public record RequestHeader(
         if (responseHasTags()) {
             in.skipTaggedFields();
         }
+    }
+
+    /** One request is older than the client id. */
+    private static boolean hasClientId(ApiKey api, int version) {
+        return api != ApiKey.CONTROLLED_SHUTDOWN || version > 0;
     }
 
     /** A client reads the answer to ApiVersions before it knows which versions the server has. */

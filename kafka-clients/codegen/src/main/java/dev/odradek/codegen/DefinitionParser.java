@@ -36,22 +36,21 @@ final class DefinitionParser {
     static Definition parse(String text) {
         Deque<String> lines =
                 new ArrayDeque<>(text.lines().filter(line -> !line.isBlank()).toList());
+        require(text.startsWith("# "), "the first line must be a comment that says what the message is for");
         String about = lines.remove().substring("# ".length());
-        List<String> header = words(lines.remove());
+        List<String> header = words(Objects.requireNonNullElse(lines.poll(), ""));
+        require(header.size() >= 2 && header.get(0).matches("api|record"), "expected api NAME or record NAME");
         String name = header.get(1);
         Map<String, String> options = options(header.subList(2, header.size()), List.of("key", "versions", "flexible"));
-        Versions versions = Versions.parse(Objects.requireNonNull(options.get("versions"), "versions= is missing"));
-        Versions flexible = versionsOr(options, "flexible", Versions.NONE);
-        if (header.get(0).equals("record")) {
-            Definition.Body body = new DefinitionParser(lines, versions).body(name);
-            return new Definition(name, about, null, versions, flexible, List.of(body));
-        }
+        Versions versions = Versions.parse(required(options, "versions"));
+        Integer apiKey = header.get(0).equals("api") ? Integer.valueOf(required(options, "key")) : null;
         List<Definition.Body> bodies = new ArrayList<>();
-        for (String side : List.of("Request", "Response")) {
-            require(side.equalsIgnoreCase(lines.poll()), "expected the " + side);
+        for (String side : apiKey == null ? List.of("") : List.of("Request", "Response")) {
+            require(side.isEmpty() || side.equalsIgnoreCase(lines.poll()), "expected the " + side);
             bodies.add(new DefinitionParser(lines, versions).body(name + side));
         }
-        return new Definition(name, about, Integer.valueOf(options.get("key")), versions, flexible, bodies);
+        require(lines.isEmpty(), "unexpected line " + lines.peek());
+        return new Definition(name, about, apiKey, versions, versionsOr(options, "flexible", Versions.NONE), bodies);
     }
 
     private Definition.Body body(String className) {
@@ -62,11 +61,17 @@ final class DefinitionParser {
         List<Field> fields = new ArrayList<>();
         while (nextIndent() == indent) {
             Field field = field(words(lines.remove()));
+            require(
+                    field.tag() == null || fields.stream().noneMatch(other -> Objects.equals(other.tag(), field.tag())),
+                    field.name() + " repeats the tag " + field.tag());
             fields.add(field);
             if (field.scalar().isEmpty() && !structs.containsKey(field.type())) {
                 require(nextIndent() == indent + INDENT, field.name() + " has the unknown type " + field.type());
                 structs.put(field.type(), fields(indent + INDENT));
             }
+            require(
+                    !field.isSingleStruct() || field.tag() != null,
+                    field.name() + " is a lone struct, which needs a tag");
         }
         require(nextIndent() < indent, "unexpected indentation at " + lines.peek());
         return fields;
@@ -74,6 +79,7 @@ final class DefinitionParser {
 
     private Field field(List<String> words) {
         String name = words.get(0);
+        require(words.size() >= 2, name + " has no type");
         String type = words.get(1);
         Map<String, String> options =
                 options(words.subList(2, words.size()), List.of("versions", "nullable", "tag", "default"));
@@ -86,7 +92,6 @@ final class DefinitionParser {
                 options.containsKey("tag") ? Integer.valueOf(options.get("tag")) : null,
                 options.get("default"));
         require(field.versions().first() <= messageVersions.last(), name + " begins after the message's last version");
-        require(!field.isSingleStruct() || field.tag() != null, name + " is a lone struct, which needs a tag");
         return field;
     }
 
@@ -102,9 +107,17 @@ final class DefinitionParser {
             int equals = word.indexOf('=');
             String key = equals < 0 ? "versions" : word.substring(0, equals);
             require(allowed.contains(key), "unknown option " + word);
-            options.put(key, word.substring(equals + 1));
+            require(options.put(key, word.substring(equals + 1)) == null, key + " is given twice");
         }
         return options;
+    }
+
+    private static String required(Map<String, String> options, String key) {
+        String value = options.get(key);
+        if (value == null) {
+            throw new IllegalArgumentException(key + "= is missing");
+        }
+        return value;
     }
 
     private static Versions versionsOr(Map<String, String> options, String key, Versions otherwise) {

@@ -10,9 +10,12 @@ record Versions(int first, int last) {
             return new Versions(Integer.parseInt(text.substring(0, text.length() - 1)), Integer.MAX_VALUE);
         }
         int dash = text.indexOf('-');
-        return new Versions(
-                Integer.parseInt(dash < 0 ? text : text.substring(0, dash)),
-                Integer.parseInt(text.substring(dash + 1)));
+        int first = Integer.parseInt(dash < 0 ? text : text.substring(0, dash));
+        int last = Integer.parseInt(text.substring(dash + 1));
+        if (last < first) {
+            throw new IllegalArgumentException("the versions " + text + " run backwards");
+        }
+        return new Versions(first, last);
     }
 
     /** A Java expression that holds when the variable {@code version} is in this range. */
