@@ -1,0 +1,39 @@
+package dev.odradek.server.metadata;
+
+import dev.odradek.protocol.message.UpdateMetadataRequest;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+
+/** The latest view that a controller gave this broker. One thread updates it; any may read. */
+public final class MetadataCache {
+    private final Map<CompletableFuture<ClusterView>, Predicate<ClusterView>> waiters = new ConcurrentHashMap<>();
+    private volatile ClusterView view = ClusterView.EMPTY;
+
+    public ClusterView view() {
+        return view;
+    }
+
+    /** The first view that satisfies {@code condition}; fails with a TimeoutException if none does in time. */
+    public CompletableFuture<ClusterView> when(Predicate<ClusterView> condition, long timeoutMs) {
+        CompletableFuture<ClusterView> waiter = new CompletableFuture<>();
+        waiters.put(waiter, condition);
+        waiter.whenComplete((result, failure) -> waiters.remove(waiter));
+        offer(waiter, condition);
+        return waiter.orTimeout(timeoutMs, TimeUnit.MILLISECONDS);
+    }
+
+    public void update(UpdateMetadataRequest request) {
+        view = ViewUpdate.apply(view, request);
+        waiters.forEach(this::offer);
+    }
+
+    private void offer(CompletableFuture<ClusterView> waiter, Predicate<ClusterView> condition) {
+        ClusterView current = view;
+        if (condition.test(current)) {
+            waiter.complete(current);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package dev.odradek.server.replication;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An ISR that a leader asks the controller for, on top of the given epochs.
+ *
+ * @param joinerEpochs for each replica that it adds, the broker epoch seen in that replica's fetch, or -1
+ */
+public record IsrProposal(int leaderEpoch, int partitionEpoch, List<Integer> isr, Map<Integer, Long> joinerEpochs) {}

@@ -1,0 +1,214 @@
+package dev.odradek.server.replication;
+
+import dev.odradek.server.metadata.LeaderAndIsr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides the high watermark and the ISR of one partition for one leader epoch. It does no I/O and reads no clock.
+ * After each event the owner reads {@link #highWatermark}, sends {@link #proposal} until its outcome is known, and
+ * calls {@link #onTimer} at {@link #nextDeadlineMs}.
+ *
+ * <p>The invariant: every replica that the controller may believe to be in sync holds all below the high watermark.
+ */
+public final class LeaderState {
+    public static final long NO_DEADLINE = Long.MAX_VALUE;
+
+    /** How long the high watermark waits for a follower outside the ISR, which could otherwise chase it for ever. */
+    private static final long JOIN_GRACE_MS = 500;
+
+    private static final long REFUSAL_BACKOFF_MS = 1000;
+
+    private final List<FollowerProgress> followers = new ArrayList<>();
+    private final long epochStartOffset;
+    private final long maxLagMs;
+    private LeaderAndIsr committed;
+    private @Nullable IsrProposal proposal;
+    private int minIsr;
+    private long logEnd;
+    private long highWatermark;
+    private long noJoinsBeforeMs = Long.MIN_VALUE;
+
+    /** @param maxLagMs how long a member of the ISR may stay behind the end of the log */
+    public record Limits(int minIsr, long maxLagMs) {}
+
+    public LeaderState(
+            LeaderAndIsr elected, List<Integer> replicas, long logEnd, long highWatermark, Limits limits, long nowMs) {
+        for (int replica : replicas) {
+            if (replica != elected.leader()) {
+                followers.add(new FollowerProgress(replica, nowMs));
+            }
+        }
+        this.committed = elected;
+        this.epochStartOffset = logEnd;
+        this.logEnd = logEnd;
+        this.highWatermark = highWatermark;
+        this.maxLagMs = limits.maxLagMs();
+        setProposal(null);
+        onMinIsr(limits.minIsr(), nowMs);
+    }
+
+    public void onAppend(long newLogEnd, long nowMs) {
+        if (newLogEnd <= logEnd) {
+            return;
+        }
+        // An idle follower does not report on this partition, so its lag counts from now.
+        for (FollowerProgress follower : followers) {
+            if (follower.offset >= logEnd) {
+                follower.caughtUpMs = nowMs;
+            }
+        }
+        logEnd = newLogEnd;
+        advanceHighWatermark(nowMs);
+    }
+
+    /**
+     * A follower whose log is a prefix of ours asks for {@code offset}.
+     *
+     * @return false if it is no replica, or an earlier life of one
+     */
+    public boolean onFetch(int replica, long brokerEpoch, long offset, long nowMs) {
+        FollowerProgress follower = follower(replica);
+        if (follower == null || (brokerEpoch != FollowerProgress.UNKNOWN && brokerEpoch < follower.brokerEpoch)) {
+            return false;
+        }
+        follower.brokerEpoch = brokerEpoch;
+        boolean keepsPace = follower.onFetch(offset, logEnd, nowMs);
+        if (!follower.counted && proposal == null && nowMs >= noJoinsBeforeMs) {
+            // The previous leader's high watermark may have been as far as the start of this epoch.
+            if (offset >= highWatermark && offset >= epochStartOffset) {
+                proposeJoin(follower, nowMs);
+            } else if (keepsPace) {
+                follower.awaitedUntilMs = nowMs + JOIN_GRACE_MS;
+            }
+        }
+        advanceHighWatermark(nowMs);
+        return true;
+    }
+
+    public void onTimer(long nowMs) {
+        if (proposal == null) {
+            List<Integer> isr = new ArrayList<>(committed.isr());
+            for (FollowerProgress follower : followers) {
+                if (lagDeadlineMs(follower) <= nowMs) {
+                    isr.remove(Integer.valueOf(follower.id));
+                }
+            }
+            if (isr.size() < committed.isr().size()) {
+                propose(isr, Map.of());
+            }
+        }
+        advanceHighWatermark(nowMs);
+    }
+
+    /** The controller has stored {@code state}. A newer one settles the proposal, which built on the older. */
+    public void onIsrCommitted(LeaderAndIsr state, long nowMs) {
+        if (state.leaderEpoch() == committed.leaderEpoch() && state.partitionEpoch() > committed.partitionEpoch()) {
+            committed = state;
+            setProposal(null);
+            advanceHighWatermark(nowMs);
+        }
+    }
+
+    /** The controller says that it did not store {@code refused}. A lost answer is no such event. */
+    public void onProposalRefused(IsrProposal refused, long nowMs) {
+        if (refused.equals(proposal)) {
+            setProposal(null);
+            noJoinsBeforeMs = nowMs + REFUSAL_BACKOFF_MS;
+            advanceHighWatermark(nowMs);
+        }
+    }
+
+    public void onMinIsr(int configured, long nowMs) {
+        minIsr = Math.min(configured, followers.size() + 1);
+        advanceHighWatermark(nowMs);
+    }
+
+    public long highWatermark() {
+        return highWatermark;
+    }
+
+    /** False while the high watermark may be below one that the previous leader gave out. */
+    public boolean isHighWatermarkCurrent() {
+        return highWatermark >= epochStartOffset;
+    }
+
+    public boolean isUnderMinIsr() {
+        return committed.isr().size() < minIsr;
+    }
+
+    public List<Integer> isr() {
+        return committed.isr();
+    }
+
+    public @Nullable IsrProposal proposal() {
+        return proposal;
+    }
+
+    /** {@link #NO_DEADLINE} while all followers are at the end of the log. */
+    public long nextDeadlineMs() {
+        long deadlineMs = NO_DEADLINE;
+        for (FollowerProgress follower : followers) {
+            if (proposal == null) {
+                deadlineMs = Math.min(deadlineMs, lagDeadlineMs(follower));
+            }
+            if (follower.awaitedUntilMs != Long.MIN_VALUE) {
+                deadlineMs = Math.min(deadlineMs, follower.awaitedUntilMs);
+            }
+        }
+        return deadlineMs;
+    }
+
+    private long lagDeadlineMs(FollowerProgress follower) {
+        boolean behind = follower.counted && follower.offset < logEnd;
+        return behind ? follower.caughtUpMs + Math.min(maxLagMs, NO_DEADLINE / 2) : NO_DEADLINE;
+    }
+
+    private void proposeJoin(FollowerProgress follower, long nowMs) {
+        follower.caughtUpMs = nowMs;
+        List<Integer> isr = new ArrayList<>(committed.isr());
+        isr.add(follower.id);
+        propose(isr, Map.of(follower.id, follower.brokerEpoch));
+    }
+
+    private void propose(List<Integer> isr, Map<Integer, Long> joinerEpochs) {
+        setProposal(
+                new IsrProposal(committed.leaderEpoch(), committed.partitionEpoch(), List.copyOf(isr), joinerEpochs));
+    }
+
+    /** Either ISR may be the controller's while a proposal is open, so the high watermark waits for both. */
+    private void setProposal(@Nullable IsrProposal next) {
+        proposal = next;
+        for (FollowerProgress follower : followers) {
+            follower.counted = committed.isr().contains(follower.id)
+                    || (next != null && next.isr().contains(follower.id));
+        }
+    }
+
+    private void advanceHighWatermark(long nowMs) {
+        long replicated = logEnd;
+        for (FollowerProgress follower : followers) {
+            if (follower.awaitedUntilMs <= nowMs) {
+                follower.awaitedUntilMs = Long.MIN_VALUE;
+            }
+            if (follower.counted || follower.awaitedUntilMs > nowMs) {
+                replicated = Math.min(replicated, follower.offset);
+            }
+        }
+        // Below the minimum nothing becomes visible, whatever its acks: it has too few copies to survive.
+        if (!isUnderMinIsr()) {
+            highWatermark = Math.max(highWatermark, replicated);
+        }
+    }
+
+    private @Nullable FollowerProgress follower(int id) {
+        for (FollowerProgress follower : followers) {
+            if (follower.id == id) {
+                return follower;
+            }
+        }
+        return null;
+    }
+}
