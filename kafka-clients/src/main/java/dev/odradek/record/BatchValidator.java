@@ -1,0 +1,153 @@
+package dev.odradek.record;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import io.netty.buffer.ByteBuf;
+
+/** What a broker checks before it stores a producer's batch. Callable from any thread. */
+public final class BatchValidator {
+    /** A batch may inflate to this, or to the topic's {@code max.message.bytes} if that is more. */
+    public static final int MAX_INFLATED_BYTES = 64 << 20;
+
+    private static final int FIRST_PRODUCE_VERSION_WITH_ZSTD = 7;
+
+    /** Sizes that take some hundreds of microseconds to inflate. */
+    private static final int HEAVY_GZIP_BYTES = 24 << 10;
+
+    private static final int HEAVY_BYTES = 128 << 10;
+
+    private static final ThreadLocal<RecordCursor> CURSORS =
+            ThreadLocal.withInitial(() -> new RecordCursor(ByteSink.KEPT_BYTES));
+
+    /** Batches that outgrow a thread's own array take turns, so that memory is bounded for the whole process. */
+    private static final Object OVERSIZED_TURN = new Object();
+
+    /** A topic's demands on its batches. */
+    public record Rules(
+            int maxBatchBytes,
+            boolean keysRequired,
+            boolean logAppendTime,
+            long timestampBeforeMaxMs,
+            long timestampAfterMaxMs) {}
+
+    private BatchValidator() {}
+
+    /** Whether validating would take too long for an event loop, judging by the header. It never throws. */
+    public static boolean isHeavy(ByteBuf records) {
+        int size = records.readableBytes();
+        if (size < HEAVY_GZIP_BYTES) {
+            return false;
+        }
+        RecordBatch batch = new RecordBatch(records, records.readerIndex());
+        return batch.isCompressed() && (size >= HEAVY_BYTES || batch.compressionId() == Compression.GZIP.id());
+    }
+
+    /**
+     * Returns the one batch that {@code records} must hold, with its timestamp type and maximum timestamp put right in
+     * place. Throws RefusedException.
+     */
+    public static RecordBatch validate(ByteBuf records, Rules rules, int produceVersion, long nowMs) {
+        RecordBatch batch = soleBatch(records);
+        if (batch.sizeInBytes() > rules.maxBatchBytes()) {
+            throw new RefusedException(
+                    ErrorCode.MESSAGE_TOO_LARGE,
+                    "The batch has " + batch.sizeInBytes() + " bytes, but max.message.bytes is "
+                            + rules.maxBatchBytes());
+        }
+        batch.requireValidCrc();
+        checkHeader(batch, produceVersion);
+        long largest = checkRecords(batch, rules, nowMs);
+        long maxTimestamp = rules.logAppendTime() ? nowMs : largest;
+        if (batch.maxTimestamp() != maxTimestamp || batch.hasLogAppendTime() != rules.logAppendTime()) {
+            batch.setMaxTimestamp(maxTimestamp, rules.logAppendTime());
+        }
+        return batch;
+    }
+
+    private static RecordBatch soleBatch(ByteBuf records) {
+        int size = records.readableBytes();
+        if (size <= RecordBatch.MAGIC_AT) {
+            throw invalid("A produce request needs one record batch for each partition, but this has none");
+        }
+        RecordBatch batch = new RecordBatch(records, records.readerIndex());
+        batch.requireFormat();
+        if (batch.sizeInBytes() > size) {
+            throw invalid("The batch claims " + batch.sizeInBytes() + " bytes, but only " + size + " were sent");
+        }
+        if (batch.sizeInBytes() < size) {
+            throw invalid("A produce request may hold only one record batch for each partition");
+        }
+        return batch;
+    }
+
+    private static void checkHeader(RecordBatch batch, int produceVersion) {
+        if (batch.compression() == Compression.ZSTD && produceVersion < FIRST_PRODUCE_VERSION_WITH_ZSTD) {
+            throw new RefusedException(
+                    ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, "zstd needs Produce version 7 (Kafka 2.1) or later");
+        }
+        if (batch.isControl()) {
+            throw invalid("Clients may not write control batches");
+        }
+        if (batch.isTransactional()) {
+            throw new RefusedException(
+                    ErrorCode.INVALID_TXN_STATE, "This broker does not serve transactions; unset transactional.id");
+        }
+        if (batch.recordCount() <= 0 || batch.recordCount() - 1 != batch.lastOffsetDelta()) {
+            throw invalid("The batch counts " + batch.recordCount() + " records, but its last offset delta is "
+                    + batch.lastOffsetDelta());
+        }
+        if (batch.hasProducerId() && (batch.baseSequence() < 0 || batch.producerEpoch() < 0)) {
+            throw invalid("A batch with a producer id needs a producer epoch and a sequence number");
+        }
+    }
+
+    private static long checkRecords(RecordBatch batch, Rules rules, long nowMs) {
+        try {
+            return walk(CURSORS.get().reset(batch), rules, nowMs);
+        } catch (RefusedException refusal) {
+            if (refusal.error() != ErrorCode.MESSAGE_TOO_LARGE) {
+                throw refusal;
+            }
+        }
+        RecordCursor roomy = new RecordCursor(Math.max(MAX_INFLATED_BYTES, rules.maxBatchBytes()));
+        synchronized (OVERSIZED_TURN) {
+            return walk(roomy.reset(batch), rules, nowMs);
+        }
+    }
+
+    /** Returns the largest timestamp, which some clients leave out of the header. */
+    private static long walk(RecordCursor cursor, Rules rules, long nowMs) {
+        boolean keysRequired = rules.keysRequired();
+        long earliest = rules.logAppendTime() ? Long.MIN_VALUE : nowMs - rules.timestampBeforeMaxMs();
+        long latest = rules.logAppendTime()
+                ? Long.MAX_VALUE
+                : nowMs + Math.min(rules.timestampAfterMaxMs(), Long.MAX_VALUE - nowMs);
+        long largest = RecordBatch.NO_TIMESTAMP;
+        for (int index = 0; cursor.next(); index++) {
+            if (cursor.offsetDelta() != index) {
+                throw invalid("Record " + index + " of the batch has offset delta " + cursor.offsetDelta());
+            }
+            if (keysRequired && cursor.keySize() < 0) {
+                throw invalid("Record " + index + " of the batch has no key, which a compacted topic requires");
+            }
+            long timestamp = cursor.timestamp();
+            if ((timestamp < earliest || timestamp > latest) && timestamp != RecordBatch.NO_TIMESTAMP) {
+                throw outOfRange(index, timestamp, nowMs);
+            }
+            largest = Math.max(largest, timestamp);
+        }
+        return largest;
+    }
+
+    private static RefusedException outOfRange(int index, long timestamp, long nowMs) {
+        return new RefusedException(
+                ErrorCode.INVALID_TIMESTAMP,
+                "Record " + index + " of the batch has timestamp " + timestamp + ", further from the broker's time "
+                        + nowMs + " than message.timestamp." + (timestamp < nowMs ? "before" : "after")
+                        + ".max.ms allows");
+    }
+
+    private static RefusedException invalid(String problem) {
+        return new RefusedException(ErrorCode.INVALID_RECORD, problem);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.odradek.record;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import java.util.Locale;
+
+/** How the records of a batch are compressed. It prints as {@code compression.type} spells it. */
+public enum Compression {
+    NONE(0),
+    GZIP(1),
+    SNAPPY(2),
+    LZ4(3),
+    ZSTD(4);
+
+    private static final Compression[] BY_ID = values();
+
+    private final int id;
+
+    Compression(int id) {
+        this.id = id;
+    }
+
+    /** Ignores case. Throws IllegalArgumentException for a name that is none of the five. */
+    public static Compression forName(String name) {
+        for (Compression compression : BY_ID) {
+            if (compression.name().equalsIgnoreCase(name)) {
+                return compression;
+            }
+        }
+        throw new IllegalArgumentException(
+                "'" + name + "' is no compression type: use none, gzip, snappy, lz4 or zstd");
+    }
+
+    static Compression forId(int id) {
+        if (id >= BY_ID.length) {
+            throw new RefusedException(
+                    ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, "Compression type " + id + " is unknown");
+        }
+        return BY_ID[id];
+    }
+
+    int id() {
+        return id;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

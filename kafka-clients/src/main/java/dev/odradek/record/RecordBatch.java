@@ -1,0 +1,265 @@
+package dev.odradek.record;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.CRC32C;
+
+/**
+ * A view of one format-2 batch in a borrowed buffer. It never moves the buffer's indexes, and the accessors of the
+ * header need only the first {@link #HEADER_BYTES} to be there.
+ *
+ * <pre>
+ *  0 base offset (8)      8 length of the rest (4)   12 leader epoch (4)   16 magic (1)   17 CRC-32C of the rest (4)
+ * 21 attributes (2)      23 last offset delta (4)    27 base timestamp (8) 35 max timestamp (8)
+ * 43 producer id (8)     51 producer epoch (2)       53 base sequence (4)  57 record count (4)   61 records
+ * </pre>
+ */
+public final class RecordBatch {
+    public static final int HEADER_BYTES = 61;
+
+    /** The offset and the length, which the length does not count. */
+    public static final int PREFIX_BYTES = 12;
+
+    /** Every format has its magic byte here, so a batch of an older one is recognised. */
+    public static final int MAGIC_AT = 16;
+
+    public static final int MAGIC = 2;
+    public static final long NO_TIMESTAMP = -1;
+    public static final long NO_PRODUCER_ID = -1;
+
+    private static final int LENGTH_AT = 8;
+    private static final int LEADER_EPOCH_AT = 12;
+    private static final int CRC_AT = 17;
+    private static final int ATTRIBUTES_AT = 21;
+    private static final int LAST_OFFSET_DELTA_AT = 23;
+    private static final int BASE_TIMESTAMP_AT = 27;
+    private static final int MAX_TIMESTAMP_AT = 35;
+    private static final int PRODUCER_ID_AT = 43;
+    private static final int PRODUCER_EPOCH_AT = 51;
+    private static final int BASE_SEQUENCE_AT = 53;
+    private static final int RECORD_COUNT_AT = 57;
+
+    private static final int COMPRESSION_BITS = 0x07;
+    private static final int LOG_APPEND_TIME_BIT = 0x08;
+    private static final int TRANSACTIONAL_BIT = 0x10;
+    private static final int CONTROL_BIT = 0x20;
+
+    private final ByteBuf buffer;
+    private final int start;
+
+    /** Checks nothing. */
+    public RecordBatch(ByteBuf buffer, int start) {
+        this.buffer = buffer;
+        this.start = start;
+    }
+
+    /**
+     * The whole batches among the readable bytes. A fetch may end in part of a batch, which is left out. Refuses
+     * impossible lengths and other formats, but checks no CRC.
+     */
+    public static List<RecordBatch> split(ByteBuf batches) {
+        List<RecordBatch> whole = new ArrayList<>();
+        int at = batches.readerIndex();
+        while (batches.writerIndex() - at > MAGIC_AT) {
+            RecordBatch batch = new RecordBatch(batches, at);
+            batch.requireFormat();
+            if (batch.sizeInBytes() > batches.writerIndex() - at) {
+                break;
+            }
+            whole.add(batch);
+            at += batch.sizeInBytes();
+        }
+        return whole;
+    }
+
+    void requireFormat() {
+        if (isOlderFormat()) {
+            throw new RefusedException(
+                    ErrorCode.UNSUPPORTED_VERSION,
+                    "The records are in message format " + magic()
+                            + "; only format 2 (Kafka 0.11 and later) is served");
+        }
+        if (!isWellFramed()) {
+            throw new RefusedException(
+                    ErrorCode.CORRUPT_MESSAGE,
+                    "Not a record batch: its magic byte is " + magic() + " and its size " + sizeInBytes());
+        }
+    }
+
+    /** Whether the magic byte says format 0 or 1. */
+    public boolean isOlderFormat() {
+        return magic() == 0 || magic() == 1;
+    }
+
+    /** Whether the magic byte says format 2 and the length leaves room for a header. */
+    public boolean isWellFramed() {
+        return magic() == MAGIC && sizeInBytes() >= HEADER_BYTES;
+    }
+
+    public ByteBuf buffer() {
+        return buffer;
+    }
+
+    /** The index in {@link #buffer()} of the first byte. */
+    public int start() {
+        return start;
+    }
+
+    public int sizeInBytes() {
+        return PREFIX_BYTES + buffer.getInt(start + LENGTH_AT);
+    }
+
+    public int magic() {
+        return buffer.getByte(start + MAGIC_AT);
+    }
+
+    public long baseOffset() {
+        return buffer.getLong(start);
+    }
+
+    /** Compaction keeps this, so it can exceed the offset of the last record. */
+    public int lastOffsetDelta() {
+        return buffer.getInt(start + LAST_OFFSET_DELTA_AT);
+    }
+
+    public long lastOffset() {
+        return baseOffset() + lastOffsetDelta();
+    }
+
+    public long nextOffset() {
+        return lastOffset() + 1;
+    }
+
+    public int leaderEpoch() {
+        return buffer.getInt(start + LEADER_EPOCH_AT);
+    }
+
+    public Compression compression() {
+        return Compression.forId(compressionId());
+    }
+
+    int compressionId() {
+        return attributes() & COMPRESSION_BITS;
+    }
+
+    public boolean isCompressed() {
+        return compressionId() != 0;
+    }
+
+    /** If so, every record's timestamp is {@link #maxTimestamp()}. */
+    public boolean hasLogAppendTime() {
+        return (attributes() & LOG_APPEND_TIME_BIT) != 0;
+    }
+
+    public boolean isTransactional() {
+        return (attributes() & TRANSACTIONAL_BIT) != 0;
+    }
+
+    /** A control batch holds a transaction's marker, which is not for applications. */
+    public boolean isControl() {
+        return (attributes() & CONTROL_BIT) != 0;
+    }
+
+    public long baseTimestamp() {
+        return buffer.getLong(start + BASE_TIMESTAMP_AT);
+    }
+
+    public long maxTimestamp() {
+        return buffer.getLong(start + MAX_TIMESTAMP_AT);
+    }
+
+    public long producerId() {
+        return buffer.getLong(start + PRODUCER_ID_AT);
+    }
+
+    public boolean hasProducerId() {
+        return producerId() > NO_PRODUCER_ID;
+    }
+
+    public int producerEpoch() {
+        return buffer.getShort(start + PRODUCER_EPOCH_AT);
+    }
+
+    public int baseSequence() {
+        return buffer.getInt(start + BASE_SEQUENCE_AT);
+    }
+
+    public int lastSequence() {
+        return sequenceAfter(baseSequence(), lastOffsetDelta());
+    }
+
+    /** Sequence numbers wrap from 2^31-1 to 0. */
+    public static int sequenceAfter(int sequence, int steps) {
+        return (sequence + steps) & Integer.MAX_VALUE;
+    }
+
+    public int recordCount() {
+        return buffer.getInt(start + RECORD_COUNT_AT);
+    }
+
+    public boolean hasValidCrc() {
+        return buffer.getInt(start + CRC_AT) == computeCrc();
+    }
+
+    public void requireValidCrc() {
+        if (!hasValidCrc()) {
+            throw new RefusedException(
+                    ErrorCode.CORRUPT_MESSAGE, "The batch at offset " + baseOffset() + " does not match its CRC");
+        }
+    }
+
+    /** Both fields lie outside the CRC, so this costs no pass over the records. */
+    public void stamp(long baseOffset, int leaderEpoch) {
+        buffer.setLong(start, baseOffset).setInt(start + LEADER_EPOCH_AT, leaderEpoch);
+    }
+
+    /** Also renews the CRC, so a producer can give a closed batch a new identity before a retry. */
+    public void setProducer(long producerId, int producerEpoch, int baseSequence) {
+        buffer.setLong(start + PRODUCER_ID_AT, producerId)
+                .setShort(start + PRODUCER_EPOCH_AT, producerEpoch)
+                .setInt(start + BASE_SEQUENCE_AT, baseSequence);
+        renewCrc();
+    }
+
+    void setMaxTimestamp(long timestamp, boolean logAppendTime) {
+        int others = attributes() & ~LOG_APPEND_TIME_BIT;
+        buffer.setShort(start + ATTRIBUTES_AT, logAppendTime ? others | LOG_APPEND_TIME_BIT : others)
+                .setLong(start + MAX_TIMESTAMP_AT, timestamp);
+        renewCrc();
+    }
+
+    /** Fills in all but the producer's fields and the CRC, for a batch that ends at the buffer's writer index. */
+    void describe(Compression compression, int recordCount, long baseTimestamp, long maxTimestamp) {
+        stamp(0, -1);
+        buffer.setInt(start + LENGTH_AT, buffer.writerIndex() - start - PREFIX_BYTES)
+                .setByte(start + MAGIC_AT, MAGIC)
+                .setShort(start + ATTRIBUTES_AT, compression.id())
+                .setInt(start + LAST_OFFSET_DELTA_AT, recordCount - 1)
+                .setLong(start + BASE_TIMESTAMP_AT, baseTimestamp)
+                .setLong(start + MAX_TIMESTAMP_AT, maxTimestamp)
+                .setInt(start + RECORD_COUNT_AT, recordCount);
+    }
+
+    /** The records as they are stored, compressed or not. */
+    ByteBuffer body() {
+        return buffer.nioBuffer(start + HEADER_BYTES, sizeInBytes() - HEADER_BYTES);
+    }
+
+    private int attributes() {
+        return buffer.getShort(start + ATTRIBUTES_AT);
+    }
+
+    private void renewCrc() {
+        buffer.setInt(start + CRC_AT, computeCrc());
+    }
+
+    private int computeCrc() {
+        CRC32C crc = new CRC32C();
+        crc.update(buffer.nioBuffer(start + ATTRIBUTES_AT, sizeInBytes() - ATTRIBUTES_AT));
+        return (int) crc.getValue();
+    }
+}
