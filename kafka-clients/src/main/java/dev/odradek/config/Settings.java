@@ -1,0 +1,29 @@
+package dev.odradek.config;
+
+import java.util.Map;
+import java.util.Optional;
+
+/** Values that a {@link SettingTable} has read and checked. Immutable. */
+public final class Settings {
+    private final Map<String, Object> given;
+
+    Settings(Map<String, Object> given) {
+        this.given = Map.copyOf(given);
+    }
+
+    /** The given value or else the default. An optional setting is read with {@link #find}. */
+    public <T> T get(Setting<T> setting) {
+        return find(setting).orElseThrow(() -> new IllegalStateException(setting + " is not set and has no default"));
+    }
+
+    @SuppressWarnings("unchecked") // The setting of this name parsed the value.
+    public <T> Optional<T> find(Setting<T> setting) {
+        T value = (T) given.get(setting.name());
+        return value != null ? Optional.of(value) : setting.defaultValue();
+    }
+
+    /** Whether a value was given, even one equal to the default. */
+    public boolean isSet(Setting<?> setting) {
+        return given.containsKey(setting.name());
+    }
+}

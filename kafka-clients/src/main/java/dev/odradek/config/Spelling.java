@@ -1,0 +1,54 @@
+package dev.odradek.config;
+
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Finds the name that a user probably meant. */
+public final class Spelling {
+    private static final int LETTERS_PER_SLIP = 6;
+    private static final int MAX_SLIPS = 3;
+
+    private Spelling() {}
+
+    /** The nearest of {@code names}, if it is near enough. Letter case and the kind of separator do not count. */
+    public static Optional<String> closest(String typed, Collection<String> names) {
+        String wanted = plain(typed);
+        int bestSlips = Math.min(MAX_SLIPS, 1 + wanted.length() / LETTERS_PER_SLIP) + 1;
+        String best = null;
+        for (String name : names) {
+            int slips = editDistance(wanted, plain(name));
+            if (slips < bestSlips) {
+                bestSlips = slips;
+                best = name;
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+
+    /** A sentence to end a message with, leading space included, or nothing if no name is near. */
+    public static String suggestion(String typed, Collection<String> names) {
+        return closest(typed, names).map(name -> " Did you mean " + name + "?").orElse("");
+    }
+
+    private static String plain(String name) {
+        return name.strip().toLowerCase(Locale.ROOT).replace('_', '.').replace('-', '.');
+    }
+
+    private static int editDistance(String from, String to) {
+        int[] row = new int[to.length() + 1];
+        for (int j = 0; j < row.length; j++) {
+            row[j] = j;
+        }
+        for (int i = 1; i <= from.length(); i++) {
+            int diagonal = row[0];
+            row[0] = i;
+            for (int j = 1; j < row.length; j++) {
+                int replaced = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[to.length()];
+    }
+}

@@ -1,0 +1,165 @@
+package dev.odradek.server.config;
+
+import dev.odradek.common.config.ConfigException;
+import dev.odradek.config.PropertiesFile;
+import dev.odradek.config.Setting;
+import dev.odradek.config.Settings;
+import dev.odradek.config.ValueType;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** A broker's checked settings. Immutable. Whatever is wrong with them is thrown as a ConfigException. */
+public final class BrokerConfig {
+    /** Templates leave these as {@code key=} to mean that they are not set. */
+    private static final Set<String> UNSET_WHEN_BLANK = Set.of(
+            BrokerKeys.BROKER_RACK.name(),
+            BrokerKeys.ADVERTISED_LISTENERS.name(),
+            BrokerKeys.INTER_BROKER_LISTENER_NAME.name());
+
+    private final Settings settings;
+    private final Listeners listeners;
+    private final List<Path> logDirs;
+    private final Map<String, Object> topicDefaults;
+    private final Settings plainTopic;
+
+    private BrokerConfig(Map<String, String> given) {
+        settings = BrokerKeys.TABLE.parse(given);
+        listeners = Listeners.of(settings);
+        logDirs = parseLogDirs(settings.isSet(BrokerKeys.LOG_DIRS) ? BrokerKeys.LOG_DIRS : BrokerKeys.LOG_DIR);
+        topicDefaults = inheritedByTopics();
+        plainTopic = resolveTopic(Map.of());
+
+        if (get(BrokerKeys.BROKER_ID_GENERATION_ENABLE)) {
+            requireAtMost(BrokerKeys.BROKER_ID, BrokerKeys.RESERVED_BROKER_MAX_ID);
+        }
+        requireAtMost(BrokerKeys.REPLICA_FETCH_WAIT_MAX_MS, BrokerKeys.REPLICA_SOCKET_TIMEOUT_MS);
+        requireAtMost(BrokerKeys.REPLICA_FETCH_WAIT_MAX_MS, BrokerKeys.REPLICA_LAG_TIME_MAX_MS);
+        requireAtMost(BrokerKeys.GROUP_MIN_SESSION_TIMEOUT_MS, BrokerKeys.GROUP_MAX_SESSION_TIMEOUT_MS);
+    }
+
+    /** Reads a server.properties file; {@code overrides} win over it. */
+    public static BrokerConfig load(Path file, Map<String, String> overrides) {
+        Map<String, String> given = PropertiesFile.read(file);
+        given.putAll(overrides);
+        return of(given);
+    }
+
+    public static BrokerConfig of(Map<String, String> properties) {
+        Map<String, String> given = new TreeMap<>();
+        properties.forEach((key, value) -> given.put(key.strip(), value.strip()));
+        given.entrySet().removeIf(entry -> entry.getValue().isEmpty() && UNSET_WHEN_BLANK.contains(entry.getKey()));
+        return new BrokerConfig(given);
+    }
+
+    public <T> T get(Setting<T> setting) {
+        return settings.get(setting);
+    }
+
+    /** For the keys that have no default, such as broker.rack. */
+    public <T> Optional<T> find(Setting<T> setting) {
+        return settings.find(setting);
+    }
+
+    public boolean isSet(Setting<?> setting) {
+        return settings.isSet(setting);
+    }
+
+    /** Absolute, distinct and never empty. */
+    public List<Path> logDirs() {
+        return logDirs;
+    }
+
+    public List<Listener> listeners() {
+        return listeners.bound();
+    }
+
+    /** Each has a host. Port 0 stands for the port that the listener of that name is given when it binds. */
+    public List<Listener> advertisedListeners() {
+        return listeners.advertised();
+    }
+
+    public String interBrokerListener() {
+        return listeners.interBroker();
+    }
+
+    public int zooKeeperConnectionTimeoutMs() {
+        return find(BrokerKeys.ZOOKEEPER_CONNECTION_TIMEOUT_MS).orElse(get(BrokerKeys.ZOOKEEPER_SESSION_TIMEOUT_MS));
+    }
+
+    /**
+     * The {@link TopicKeys} of a topic with these overrides. What is already in ZooKeeper must not stop a broker, so
+     * an override that cannot be used is logged and left out.
+     */
+    public Settings topicSettings(Map<String, String> overrides) {
+        return overrides.isEmpty() ? plainTopic : resolveTopic(TopicOverrideRules.usable(overrides));
+    }
+
+    /** Checks the overrides that a user asks for. */
+    public static void validateTopicOverrides(Map<String, String> overrides) {
+        overrides.forEach(TopicOverrideRules::check);
+    }
+
+    private Settings resolveTopic(Map<String, String> overrides) {
+        Map<String, Object> values = new HashMap<>(topicDefaults);
+        values.putAll(overrides);
+        Settings topic = TopicKeys.TABLE.parse(values);
+        for (Setting<Long> limit :
+                List.of(TopicKeys.MESSAGE_TIMESTAMP_BEFORE_MAX_MS, TopicKeys.MESSAGE_TIMESTAMP_AFTER_MAX_MS)) {
+            if (topic.get(limit) == Long.MAX_VALUE) {
+                values.put(limit.name(), topic.get(TopicKeys.MESSAGE_TIMESTAMP_DIFFERENCE_MAX_MS));
+            }
+        }
+        return TopicKeys.TABLE.parse(values);
+    }
+
+    private Map<String, Object> inheritedByTopics() {
+        Map<String, Object> values = new HashMap<>();
+        for (Setting<?> topicKey : TopicKeys.TABLE.all()) {
+            for (Synonym synonym : BrokerKeys.synonymsOf(topicKey)) {
+                if (isSet(synonym.brokerKey())) {
+                    values.putIfAbsent(topicKey.name(), synonym.toTopicValue(get(synonym.brokerKey())));
+                }
+            }
+        }
+        return values;
+    }
+
+    private List<Path> parseLogDirs(Setting<String> key) {
+        String text = get(key);
+        List<Path> dirs = new ArrayList<>();
+        for (String item : ValueType.readList(text)) {
+            if (item.startsWith("~") || item.startsWith("\"") || item.contains("${") || item.contains(" #")) {
+                throw new ConfigException(
+                        key.name(), text, "write plain paths, without ~, quotes, variables or a comment");
+            }
+            Path dir;
+            try {
+                dir = Path.of(item).toAbsolutePath().normalize();
+            } catch (InvalidPathException e) {
+                throw new ConfigException(key.name(), text, e.getReason());
+            }
+            if (dirs.contains(dir)) {
+                throw new ConfigException(key.name(), text, dir + " is named twice");
+            }
+            dirs.add(dir);
+        }
+        if (dirs.isEmpty()) {
+            throw new ConfigException(key.name(), text, "expected at least one directory");
+        }
+        return List.copyOf(dirs);
+    }
+
+    private void requireAtMost(Setting<? extends Number> lower, Setting<? extends Number> upper) {
+        if (get(lower).longValue() > get(upper).longValue()) {
+            throw new ConfigException(
+                    lower.name(), get(lower), "it may not exceed " + upper + ", which is " + get(upper));
+        }
+    }
+}

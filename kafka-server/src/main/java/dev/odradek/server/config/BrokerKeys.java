@@ -1,0 +1,341 @@
+package dev.odradek.server.config;
+
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
+
+import dev.odradek.config.Setting;
+import dev.odradek.config.SettingTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** The keys of server.properties. Names and defaults are Apache Kafka 3.9's, unless the help says otherwise. */
+public final class BrokerKeys {
+    public static final SettingTable TABLE = new SettingTable();
+
+    private static final Map<Setting<?>, List<Synonym>> SYNONYMS = new HashMap<>();
+    private static final String BUFFER_SIZE = "at least 1, or -1";
+    private static final String RETENTION = "at least 1, or -1 for no limit";
+
+    // Identity
+    public static final Setting<Integer> BROKER_ID = TABLE.ofInt("broker.id")
+            .byDefault(-1)
+            .atLeast(-1)
+            .help("The id of this broker, unique in the cluster. With -1 it is taken from the log directories,"
+                    + " or generated.");
+    public static final Setting<Boolean> BROKER_ID_GENERATION_ENABLE = TABLE.ofBoolean("broker.id.generation.enable")
+            .byDefault(true)
+            .help("Lets a broker without an id draw one from ZooKeeper.");
+    public static final Setting<Integer> RESERVED_BROKER_MAX_ID = TABLE.ofInt("reserved.broker.max.id")
+            .byDefault(1000)
+            .atLeast(0)
+            .help("The highest id that may be set by hand. Generated ids lie above it.");
+    public static final Setting<String> BROKER_RACK = TABLE.ofString("broker.rack")
+            .help("The rack or zone of this broker. The replicas of a partition are spread over racks.");
+    public static final Setting<String> INTER_BROKER_PROTOCOL_VERSION = TABLE.ofString("inter.broker.protocol.version")
+            .byDefault("3.9-IV0")
+            .checkedBy("3.9", BrokerKeys::onlyProtocol39)
+            .help("The protocol between brokers. Only that of Kafka 3.9 is spoken.");
+
+    // ZooKeeper
+    public static final Setting<String> ZOOKEEPER_CONNECT = TABLE.ofString("zookeeper.connect")
+            .required()
+            .checkedBy("HOST:PORT,...[/CHROOT]", ZooKeeperAddress::check)
+            .help("The ZooKeeper servers, such as localhost:2181 or zk1:2181,zk2:2181/kafka.");
+    public static final Setting<Integer> ZOOKEEPER_SESSION_TIMEOUT_MS = TABLE.ofInt("zookeeper.session.timeout.ms")
+            .byDefault(18_000)
+            .atLeast(1)
+            .help("How long ZooKeeper waits for a silent broker before the cluster counts it as dead.");
+    public static final Setting<Integer> ZOOKEEPER_CONNECTION_TIMEOUT_MS = TABLE.ofInt(
+                    "zookeeper.connection.timeout.ms")
+            .atLeast(1)
+            .help("How long a starting broker waits for ZooKeeper. If unset, the session timeout.");
+
+    // Network
+    public static final Setting<String> LISTENERS = TABLE.ofString("listeners")
+            .byDefault("PLAINTEXT://:9092")
+            .help("Where to listen, as NAME://HOST:PORT with commas between. An empty host means every"
+                    + " interface.");
+    public static final Setting<String> ADVERTISED_LISTENERS = TABLE.ofString("advertised.listeners")
+            .help("The addresses that clients and brokers are told to use. If unset, the listeners. An empty"
+                    + " host means this machine's canonical name.");
+    public static final Setting<String> LISTENER_SECURITY_PROTOCOL_MAP = TABLE.ofString(
+                    "listener.security.protocol.map")
+            .byDefault("PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_PLAINTEXT:SASL_PLAINTEXT,SASL_SSL:SASL_SSL")
+            .help("The protocol of each listener, as NAME:PROTOCOL with commas between. A listener in use must"
+                    + " be PLAINTEXT.");
+    public static final Setting<String> INTER_BROKER_LISTENER_NAME = TABLE.ofString("inter.broker.listener.name")
+            .help("The listener that brokers use among themselves. If unset, the one named PLAINTEXT.");
+    public static final Setting<Integer> NUM_NETWORK_THREADS = TABLE.ofInt("num.network.threads")
+            .byDefault(Math.max(1, Runtime.getRuntime().availableProcessors() / 2))
+            .atLeast(1)
+            .help("The event loops, which read, serve and answer requests. Kafka has 3 by default.");
+    public static final Setting<Integer> NUM_IO_THREADS = TABLE.ofInt("num.io.threads")
+            .byDefault(8)
+            .atLeast(1)
+            .help("The workers for whatever may block, such as a read of old records.");
+    public static final Setting<Integer> SOCKET_SEND_BUFFER_BYTES = TABLE.ofInt("socket.send.buffer.bytes")
+            .byDefault(-1)
+            .allowing(BUFFER_SIZE, BrokerKeys::isBufferSize)
+            .help("The send buffer of a connection. -1 lets the operating system tune it; Kafka's default is"
+                    + " 102400.");
+    public static final Setting<Integer> SOCKET_RECEIVE_BUFFER_BYTES = TABLE.ofInt("socket.receive.buffer.bytes")
+            .byDefault(-1)
+            .allowing(BUFFER_SIZE, BrokerKeys::isBufferSize)
+            .help("The receive buffer of a connection. -1 lets the operating system tune it; Kafka's default is"
+                    + " 102400.");
+    public static final Setting<Integer> SOCKET_REQUEST_MAX_BYTES = TABLE.ofInt("socket.request.max.bytes")
+            .byDefault(100 << 20)
+            .atLeast(1)
+            .help("The largest request. A larger one closes its connection.");
+    public static final Setting<Integer> SOCKET_LISTEN_BACKLOG_SIZE = TABLE.ofInt("socket.listen.backlog.size")
+            .byDefault(50)
+            .atLeast(1)
+            .help("How many connections may wait to be accepted.");
+    public static final Setting<Long> CONNECTIONS_MAX_IDLE_MS = TABLE.ofLong("connections.max.idle.ms")
+            .byDefault(600_000L)
+            .help("A connection that is silent for this long is closed. A negative value keeps it open.");
+    public static final Setting<Integer> FETCH_MAX_BYTES = TABLE.ofInt("fetch.max.bytes")
+            .byDefault(55 << 20)
+            .atLeast(1024)
+            .help("The most record bytes in one fetch response, except that a first batch is always sent whole.");
+    public static final Setting<Integer> MAX_INCREMENTAL_FETCH_SESSION_CACHE_SLOTS = TABLE.ofInt(
+                    "max.incremental.fetch.session.cache.slots")
+            .byDefault(1000)
+            .atLeast(0)
+            .help("How many fetch sessions are kept.");
+
+    // Replication
+    public static final Setting<Long> REPLICA_LAG_TIME_MAX_MS = TABLE.ofLong("replica.lag.time.max.ms")
+            .byDefault(30_000L)
+            .atLeast(1)
+            .help("A follower that has not caught up for this long leaves the in-sync replicas.");
+    public static final Setting<Integer> REPLICA_FETCH_MAX_BYTES = TABLE.ofInt("replica.fetch.max.bytes")
+            .byDefault(1 << 20)
+            .atLeast(0)
+            .help("How many bytes of one partition a follower asks for at a time.");
+    public static final Setting<Integer> REPLICA_FETCH_RESPONSE_MAX_BYTES = TABLE.ofInt(
+                    "replica.fetch.response.max.bytes")
+            .byDefault(10 << 20)
+            .atLeast(0)
+            .help("How many bytes in all a follower asks for at a time.");
+    public static final Setting<Integer> REPLICA_FETCH_MIN_BYTES = TABLE.ofInt("replica.fetch.min.bytes")
+            .byDefault(1)
+            .atLeast(0)
+            .help("How many bytes a follower's fetch waits for.");
+    public static final Setting<Integer> REPLICA_FETCH_WAIT_MAX_MS = TABLE.ofInt("replica.fetch.wait.max.ms")
+            .byDefault(500)
+            .atLeast(0)
+            .help("How long a follower's fetch waits for them.");
+    public static final Setting<Integer> REPLICA_FETCH_BACKOFF_MS = TABLE.ofInt("replica.fetch.backoff.ms")
+            .byDefault(1000)
+            .atLeast(0)
+            .help("How long a follower pauses after a failed fetch.");
+    public static final Setting<Integer> REPLICA_SOCKET_TIMEOUT_MS = TABLE.ofInt("replica.socket.timeout.ms")
+            .byDefault(30_000)
+            .atLeast(1)
+            .help("How long a follower waits for an answer from the leader.");
+    public static final Setting<Long> REPLICA_HIGH_WATERMARK_CHECKPOINT_INTERVAL_MS = TABLE.ofLong(
+                    "replica.high.watermark.checkpoint.interval.ms")
+            .byDefault(5000L)
+            .atLeast(1)
+            .help("How often the high watermarks are saved to disk.");
+    public static final Setting<Integer> MIN_INSYNC_REPLICAS =
+            defaultOf(TopicKeys.MIN_INSYNC_REPLICAS, "min.insync.replicas");
+    public static final Setting<Boolean> UNCLEAN_LEADER_ELECTION_ENABLE =
+            defaultOf(TopicKeys.UNCLEAN_LEADER_ELECTION_ENABLE, "unclean.leader.election.enable");
+
+    // Topics and the controller
+    public static final Setting<Integer> NUM_PARTITIONS = TABLE.ofInt("num.partitions")
+            .byDefault(1)
+            .atLeast(1)
+            .help("The partitions of a topic that is created without a count.");
+    public static final Setting<Integer> DEFAULT_REPLICATION_FACTOR = TABLE.ofInt("default.replication.factor")
+            .byDefault(1)
+            .between(1, Short.MAX_VALUE)
+            .help("The replicas of a topic that is created without a replication factor.");
+    public static final Setting<Boolean> AUTO_CREATE_TOPICS_ENABLE = TABLE.ofBoolean("auto.create.topics.enable")
+            .byDefault(true)
+            .help("Creates a missing topic when a client asks for it.");
+    public static final Setting<Boolean> DELETE_TOPIC_ENABLE =
+            TABLE.ofBoolean("delete.topic.enable").byDefault(true).help("Allows topics to be deleted.");
+    public static final Setting<Integer> CONTROLLER_SOCKET_TIMEOUT_MS = TABLE.ofInt("controller.socket.timeout.ms")
+            .byDefault(30_000)
+            .atLeast(1)
+            .help("How long the controller and a broker wait for an answer from each other.");
+    public static final Setting<Boolean> CONTROLLED_SHUTDOWN_ENABLE = TABLE.ofBoolean("controlled.shutdown.enable")
+            .byDefault(true)
+            .help("Hands leadership to other brokers before this one stops.");
+    public static final Setting<Integer> CONTROLLED_SHUTDOWN_MAX_RETRIES = TABLE.ofInt(
+                    "controlled.shutdown.max.retries")
+            .byDefault(3)
+            .atLeast(0)
+            .help("How often that handover is tried.");
+    public static final Setting<Long> CONTROLLED_SHUTDOWN_RETRY_BACKOFF_MS = TABLE.ofLong(
+                    "controlled.shutdown.retry.backoff.ms")
+            .byDefault(5000L)
+            .atLeast(0)
+            .help("The pause between two tries at the handover.");
+
+    // Logs
+    public static final Setting<String> LOG_DIRS = TABLE.ofString("log.dirs")
+            .help("The directories that hold the partitions, with commas between. If unset, log.dir.");
+    public static final Setting<String> LOG_DIR =
+            TABLE.ofString("log.dir").byDefault("/tmp/kafka-logs").help("Stands in for log.dirs when that is unset.");
+    public static final Setting<Integer> NUM_RECOVERY_THREADS_PER_DATA_DIR = TABLE.ofInt(
+                    "num.recovery.threads.per.data.dir")
+            .byDefault(1)
+            .atLeast(1)
+            .help("The threads that load each log directory at start.");
+    public static final Setting<Long> LOG_RETENTION_MS = TABLE.ofLong("log.retention.ms")
+            .allowing(RETENTION, ms -> ms != 0)
+            .help("The default of retention.ms. It wins over the minutes and the hours.");
+    public static final Setting<Integer> LOG_RETENTION_MINUTES = TABLE.ofInt("log.retention.minutes")
+            .allowing(RETENTION, minutes -> minutes != 0)
+            .help("The default of retention.ms, in minutes. It wins over the hours.");
+    public static final Setting<Integer> LOG_RETENTION_HOURS = TABLE.ofInt("log.retention.hours")
+            .byDefault(168)
+            .allowing(RETENTION, hours -> hours != 0)
+            .help("The default of retention.ms, in hours.");
+    public static final Setting<Long> LOG_RETENTION_CHECK_INTERVAL_MS = TABLE.ofLong("log.retention.check.interval.ms")
+            .byDefault(300_000L)
+            .atLeast(1)
+            .help("How often retention looks for segments to delete.");
+    public static final Setting<Long> LOG_ROLL_MS =
+            TABLE.ofLong("log.roll.ms").atLeast(1).help("The default of segment.ms. It wins over the hours.");
+    public static final Setting<Integer> LOG_ROLL_HOURS =
+            TABLE.ofInt("log.roll.hours").byDefault(168).atLeast(1).help("The default of segment.ms, in hours.");
+    public static final Setting<Long> LOG_ROLL_JITTER_MS = TABLE.ofLong("log.roll.jitter.ms")
+            .atLeast(0)
+            .help("The default of segment.jitter.ms. It wins over the hours.");
+    public static final Setting<Integer> LOG_ROLL_JITTER_HOURS = TABLE.ofInt("log.roll.jitter.hours")
+            .byDefault(0)
+            .atLeast(0)
+            .help("The default of segment.jitter.ms, in hours.");
+    public static final Setting<Integer> PRODUCER_ID_EXPIRATION_MS = TABLE.ofInt("producer.id.expiration.ms")
+            .byDefault(86_400_000)
+            .atLeast(1)
+            .help("How long a partition remembers an idempotent producer that has stopped writing.");
+    public static final Setting<Long> LOG_RETENTION_BYTES = defaultOf(TopicKeys.RETENTION_BYTES, "log.retention.bytes");
+    public static final Setting<List<String>> LOG_CLEANUP_POLICY =
+            defaultOf(TopicKeys.CLEANUP_POLICY, "log.cleanup.policy");
+    public static final Setting<Integer> LOG_SEGMENT_BYTES = defaultOf(TopicKeys.SEGMENT_BYTES, "log.segment.bytes");
+    public static final Setting<Long> LOG_SEGMENT_DELETE_DELAY_MS =
+            defaultOf(TopicKeys.FILE_DELETE_DELAY_MS, "log.segment.delete.delay.ms");
+    public static final Setting<Integer> LOG_INDEX_SIZE_MAX_BYTES =
+            defaultOf(TopicKeys.SEGMENT_INDEX_BYTES, "log.index.size.max.bytes");
+    public static final Setting<Integer> LOG_INDEX_INTERVAL_BYTES =
+            defaultOf(TopicKeys.INDEX_INTERVAL_BYTES, "log.index.interval.bytes");
+    public static final Setting<Integer> MESSAGE_MAX_BYTES =
+            defaultOf(TopicKeys.MAX_MESSAGE_BYTES, "message.max.bytes");
+    public static final Setting<String> LOG_MESSAGE_TIMESTAMP_TYPE =
+            defaultOf(TopicKeys.MESSAGE_TIMESTAMP_TYPE, "log.message.timestamp.type");
+    public static final Setting<Long> LOG_MESSAGE_TIMESTAMP_BEFORE_MAX_MS =
+            defaultOf(TopicKeys.MESSAGE_TIMESTAMP_BEFORE_MAX_MS, "log.message.timestamp.before.max.ms");
+    public static final Setting<Long> LOG_MESSAGE_TIMESTAMP_AFTER_MAX_MS =
+            defaultOf(TopicKeys.MESSAGE_TIMESTAMP_AFTER_MAX_MS, "log.message.timestamp.after.max.ms");
+
+    // Consumer groups
+    public static final Setting<Integer> OFFSETS_TOPIC_NUM_PARTITIONS = TABLE.ofInt("offsets.topic.num.partitions")
+            .byDefault(50)
+            .atLeast(1)
+            .help("The partitions of __consumer_offsets when it is created.");
+    public static final Setting<Integer> OFFSETS_TOPIC_REPLICATION_FACTOR = TABLE.ofShort(
+                    "offsets.topic.replication.factor")
+            .byDefault(3)
+            .atLeast(1)
+            .help("The replicas of __consumer_offsets. Groups do not work until this many brokers have been up"
+                    + " at once.");
+    public static final Setting<Integer> OFFSETS_TOPIC_SEGMENT_BYTES = TABLE.ofInt("offsets.topic.segment.bytes")
+            .byDefault(100 << 20)
+            .atLeast(14)
+            .help("The segment size of __consumer_offsets when it is created.");
+    public static final Setting<Integer> OFFSETS_COMMIT_TIMEOUT_MS = TABLE.ofInt("offsets.commit.timeout.ms")
+            .byDefault(5000)
+            .atLeast(1)
+            .help("How long a commit may wait for its replicas.");
+    public static final Setting<Integer> OFFSET_METADATA_MAX_BYTES = TABLE.ofInt("offset.metadata.max.bytes")
+            .byDefault(4096)
+            .atLeast(0)
+            .help("The longest note that a consumer may commit with an offset.");
+    public static final Setting<Integer> GROUP_MIN_SESSION_TIMEOUT_MS = TABLE.ofInt("group.min.session.timeout.ms")
+            .byDefault(6000)
+            .atLeast(0)
+            .help("The shortest session timeout that a member may ask for.");
+    public static final Setting<Integer> GROUP_MAX_SESSION_TIMEOUT_MS = TABLE.ofInt("group.max.session.timeout.ms")
+            .byDefault(1_800_000)
+            .atLeast(0)
+            .help("The longest session timeout that a member may ask for.");
+    public static final Setting<Integer> GROUP_MAX_SIZE = TABLE.ofInt("group.max.size")
+            .byDefault(Integer.MAX_VALUE)
+            .atLeast(1)
+            .help("The most members in one group.");
+    public static final Setting<Integer> GROUP_INITIAL_REBALANCE_DELAY_MS = TABLE.ofInt(
+                    "group.initial.rebalance.delay.ms")
+            .byDefault(3000)
+            .atLeast(0)
+            .help("How long an empty group waits for more members before its first assignment.");
+
+    static {
+        link(TopicKeys.RETENTION_MS, LOG_RETENTION_MS, MILLISECONDS);
+        link(TopicKeys.RETENTION_MS, LOG_RETENTION_MINUTES, MINUTES);
+        link(TopicKeys.RETENTION_MS, LOG_RETENTION_HOURS, HOURS);
+        link(TopicKeys.SEGMENT_MS, LOG_ROLL_MS, MILLISECONDS);
+        link(TopicKeys.SEGMENT_MS, LOG_ROLL_HOURS, HOURS);
+        link(TopicKeys.SEGMENT_JITTER_MS, LOG_ROLL_JITTER_MS, MILLISECONDS);
+        link(TopicKeys.SEGMENT_JITTER_MS, LOG_ROLL_JITTER_HOURS, HOURS);
+        defaultOf(TopicKeys.MESSAGE_TIMESTAMP_DIFFERENCE_MAX_MS, "log.message.timestamp.difference.max.ms");
+        defaultOf(TopicKeys.COMPRESSION_TYPE, "compression.type");
+        defaultOf(TopicKeys.COMPRESSION_GZIP_LEVEL, "compression.gzip.level");
+        defaultOf(TopicKeys.COMPRESSION_LZ4_LEVEL, "compression.lz4.level");
+        defaultOf(TopicKeys.COMPRESSION_ZSTD_LEVEL, "compression.zstd.level");
+        defaultOf(TopicKeys.DELETE_RETENTION_MS, "log.cleaner.delete.retention.ms");
+        defaultOf(TopicKeys.MIN_CLEANABLE_DIRTY_RATIO, "log.cleaner.min.cleanable.ratio");
+        defaultOf(TopicKeys.MIN_COMPACTION_LAG_MS, "log.cleaner.min.compaction.lag.ms");
+        defaultOf(TopicKeys.MAX_COMPACTION_LAG_MS, "log.cleaner.max.compaction.lag.ms");
+        defaultOf(TopicKeys.FLUSH_MESSAGES, "log.flush.interval.messages");
+        defaultOf(TopicKeys.FLUSH_MS, "log.flush.interval.ms");
+        defaultOf(TopicKeys.PREALLOCATE, "log.preallocate");
+        defaultOf(TopicKeys.MESSAGE_FORMAT_VERSION, "log.message.format.version");
+        defaultOf(TopicKeys.MESSAGE_DOWNCONVERSION_ENABLE, "log.message.downconversion.enable");
+        defaultOf(TopicKeys.LOCAL_RETENTION_MS, "log.local.retention.ms");
+        defaultOf(TopicKeys.LOCAL_RETENTION_BYTES, "log.local.retention.bytes");
+    }
+
+    private BrokerKeys() {}
+
+    /** The broker keys that give {@code topicKey} its default, the strongest first. */
+    static List<Synonym> synonymsOf(Setting<?> topicKey) {
+        return SYNONYMS.getOrDefault(topicKey, List.of());
+    }
+
+    private static <T> Setting<T> defaultOf(Setting<T> topicKey, String name) {
+        Setting<T> brokerKey =
+                TABLE.like(name, topicKey).help(topicKey.help() + " A topic overrides it with " + topicKey + ".");
+        add(topicKey, new Synonym(brokerKey, null));
+        return brokerKey;
+    }
+
+    private static void link(Setting<Long> topicKeyMs, Setting<? extends Number> brokerKey, TimeUnit unit) {
+        add(topicKeyMs, new Synonym(brokerKey, unit));
+    }
+
+    private static void add(Setting<?> topicKey, Synonym synonym) {
+        SYNONYMS.computeIfAbsent(topicKey, key -> new ArrayList<>()).add(synonym);
+    }
+
+    private static boolean isBufferSize(int bytes) {
+        return bytes == -1 || bytes > 0;
+    }
+
+    private static String onlyProtocol39(String version) {
+        if (!version.matches("3\\.9(\\.\\d+)?(-IV0)?")) {
+            throw new IllegalArgumentException(
+                    "only the broker protocol of Kafka 3.9 is spoken. Bring every broker of the cluster to 3.9, then set 3.9 or remove the key");
+        }
+        return "3.9-IV0";
+    }
+}

@@ -1,0 +1,11 @@
+package dev.odradek.server.config;
+
+import dev.odradek.network.HostPort;
+
+/** A named address, with the name in upper case. An empty host stands for every interface. */
+public record Listener(String name, HostPort address) {
+    @Override
+    public String toString() {
+        return name + "://" + address;
+    }
+}
