@@ -56,14 +56,10 @@ public final class Setting<T> {
         return help;
     }
 
-    /** Why this setting, or some value of it, does nothing. Empty if it is in full effect. */
-    public Optional<String> noEffectReason() {
-        return Optional.ofNullable(noEffectReason);
-    }
-
-    /** The one value that does what it says, where the others have no effect. */
-    public Optional<T> workingValue() {
-        return Optional.ofNullable(workingValue);
+    /** A sentence on why this setting, or some value of it, does nothing. Empty if it is in full effect. */
+    public Optional<String> noEffectNote() {
+        String subject = workingValue == null ? "Has" : "Any value but " + ValueType.format(workingValue) + " has";
+        return Optional.ofNullable(noEffectReason).map(reason -> subject + " no effect: " + reason + ".");
     }
 
     /** What to tell a user who sets {@code given}, if that is accepted and does nothing. */

@@ -14,9 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A broker's checked settings. Immutable. Whatever is wrong with them is thrown as a ConfigException. */
 public final class BrokerConfig {
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerConfig.class);
+
     /** Templates leave these as {@code key=} to mean that they are not set. */
     private static final Set<String> UNSET_WHEN_BLANK = Set.of(
             BrokerKeys.BROKER_RACK.name(),
@@ -30,6 +34,7 @@ public final class BrokerConfig {
     private final Settings plainTopic;
 
     private BrokerConfig(Map<String, String> given) {
+        Safeguards.check(given);
         settings = BrokerKeys.TABLE.parse(given);
         listeners = Listeners.of(settings);
         logDirs = parseLogDirs(settings.isSet(BrokerKeys.LOG_DIRS) ? BrokerKeys.LOG_DIRS : BrokerKeys.LOG_DIR);
@@ -51,11 +56,17 @@ public final class BrokerConfig {
         return of(given);
     }
 
+    /** Logs one line for each key that has no effect. */
     public static BrokerConfig of(Map<String, String> properties) {
         Map<String, String> given = new TreeMap<>();
         properties.forEach((key, value) -> given.put(key.strip(), value.strip()));
         given.entrySet().removeIf(entry -> entry.getValue().isEmpty() && UNSET_WHEN_BLANK.contains(entry.getKey()));
-        return new BrokerConfig(given);
+        BrokerConfig config = new BrokerConfig(given);
+        IdleKeys.notes(given).forEach(note -> LOG.warn("{}", note));
+        if (!config.isSet(BrokerKeys.LOG_DIRS) && !config.isSet(BrokerKeys.LOG_DIR)) {
+            LOG.warn("log.dirs is not set, so the data is in {}, which the system may clear", config.logDirs.get(0));
+        }
+        return config;
     }
 
     public <T> T get(Setting<T> setting) {
@@ -104,6 +115,12 @@ public final class BrokerConfig {
     /** Checks the overrides that a user asks for. */
     public static void validateTopicOverrides(Map<String, String> overrides) {
         overrides.forEach(TopicOverrideRules::check);
+    }
+
+    /** What a topic without overrides has for this key. */
+    Object topicDefault(Setting<?> topicKey) {
+        return topicDefaults.getOrDefault(
+                topicKey.name(), topicKey.defaultValue().orElseThrow());
     }
 
     private Settings resolveTopic(Map<String, String> overrides) {

@@ -1,0 +1,139 @@
+package dev.odradek.tools.cli;
+
+import dev.odradek.config.Spelling;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * What all commands share. A subclass carries picocli's annotations, does its work in {@code call}, which returns the
+ * exit code, and has a {@code main} that calls {@link #runAndExit}. Whatever it throws becomes one line on stderr and
+ * exit code 1.
+ */
+@Command(versionProvider = Tool.Version.class, sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 110)
+@SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
+public abstract class Tool implements Callable<Integer> {
+    protected static final int SUCCESS = 0;
+    protected static final int FAILURE = 1;
+
+    static {
+        StderrLogging.install();
+    }
+
+    @Spec
+    private CommandSpec spec;
+
+    @Option(
+            names = {"--help", "-h"},
+            usageHelp = true,
+            order = 1000,
+            description = "Print this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, order = 1001, description = "Print the version.")
+    boolean version;
+
+    public final void runAndExit(String[] args) {
+        System.exit(run(new PrintWriter(System.out, true), new PrintWriter(System.err, true), args));
+    }
+
+    /** Returns the exit code. A tool runs once. */
+    public final int run(PrintWriter out, PrintWriter err, String... args) {
+        CommandLine line = new CommandLine(this)
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setPosixClusteredShortOptionsAllowed(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpLongOptionsMaxWidth(36)
+                .setParameterExceptionHandler((problem, typed) -> fail(usageProblem(problem)))
+                .setExecutionExceptionHandler((failure, command, parsed) -> fail(describe(failure)));
+        int exitCode = line.execute(normalized(args));
+        out.flush();
+        err.flush();
+        return exitCode;
+    }
+
+    protected final PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+
+    protected final PrintWriter err() {
+        return spec.commandLine().getErr();
+    }
+
+    /** Whether the user typed this option, whatever its value. */
+    protected final boolean has(String option) {
+        return spec.commandLine().getParseResult().hasMatchedOption(option);
+    }
+
+    /** The one line that tells a user about {@code failure}. */
+    public static String describe(Throwable failure) {
+        Throwable cause = failure.getCause();
+        if (cause != null && (failure instanceof ExecutionException || failure instanceof CompletionException)) {
+            return describe(cause);
+        }
+        String message = failure.getMessage();
+        return (message == null ? failure.toString() : message).replaceAll("\\R", " ");
+    }
+
+    private int fail(String problem) {
+        err().println("Error: " + problem);
+        return FAILURE;
+    }
+
+    private String usageProblem(ParameterException problem) {
+        String advice = " See " + spec.name() + " --help.";
+        if (!(problem instanceof UnmatchedArgumentException unmatched)
+                || unmatched.getUnmatched().isEmpty()) {
+            return describe(problem) + "." + advice;
+        }
+        String typed = unmatched.getUnmatched().get(0);
+        List<String> options = List.copyOf(spec.optionsMap().keySet());
+        String name = "--" + typed.replaceFirst("^\\p{Pd}+", "").split("=", 2)[0];
+        String suggestion = Spelling.closest(name, options)
+                .or(() -> options.stream()
+                        .filter(option -> name.length() > 2 && option.startsWith(name))
+                        .findFirst())
+                .map(option -> " Did you mean " + option + "?")
+                .orElse(advice);
+        return "'" + typed + "' is not an option of " + spec.name() + "." + suggestion;
+    }
+
+    /** Kafka's tools take {@code -topic} for {@code --topic}. A value stays as it is. */
+    private String[] normalized(String[] args) {
+        String[] result = args.clone();
+        for (int i = 0; i < result.length; i++) {
+            String name = result[i].split("=", 2)[0];
+            if (name.startsWith("-") && spec.optionsMap().containsKey("-" + name)) {
+                result[i] = "-" + result[i];
+            }
+            OptionSpec option = spec.optionsMap().get(result[i]);
+            if (option != null && option.arity().min() > 0) {
+                i++;
+            }
+        }
+        return result;
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                Objects.requireNonNullElse(Tool.class.getPackage().getImplementationVersion(), "unpackaged")
+            };
+        }
+    }
+}
