@@ -83,6 +83,10 @@
             <groupId>ch.qos.logback</groupId>
             <artifactId>*</artifactId>
           </exclusion>
+          <exclusion>
+            <groupId>io.netty</groupId>
+            <artifactId>netty-tcnative-boringssl-static</artifactId>
+          </exclusion>
         </exclusions>
       </dependency>
       <dependency>
