@@ -1,0 +1,62 @@
+package dev.odradek.server.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class IdleKeysTest {
+    @ParameterizedTest
+    @CsvSource({
+        "port, listeners=PLAINTEXT://:PORT",
+        "log.segment.ms, log.roll.ms",
+        "offset.retention.minutes, offsets.retention.minutes",
+        "rack.id, broker.rack",
+        "log.retention.hours.per.topic, the topic config retention.ms",
+        "fetch.message.max.bytes, the consumer's max.partition.fetch.bytes",
+        "compresion.type, compression.type",
+        "retention.ms, log.retention.ms",
+        "Broker.ID, broker.id"
+    })
+    void suggestsWhatAnIgnoredKeyMeant(String key, String meant) {
+        assertThat(IdleKeys.notes(Map.of(key, "1")))
+                .singleElement()
+                .asString()
+                .startsWith(key + " is not a broker setting")
+                .endsWith("Did you mean " + meant + "?");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"num.replica.fetchers", "ssl.key.password", "listener.name.in.plain.sasl.jaas.config"})
+    void namesAnUnusedKafkaKeyWithoutItsValue(String key) {
+        assertThat(IdleKeys.notes(Map.of(key, "secret")))
+                .containsExactly(key + " is a Kafka setting that Odradek does not use");
+    }
+
+    @Test
+    void saysWhyADeclaredKeyDoesNothing() {
+        assertThat(IdleKeys.notes(Map.of(
+                        "compression.type", "gzip",
+                        "log.cleanup.policy", "delete",
+                        "log.dir", "/a",
+                        "log.dirs", "/b",
+                        "log.retention.hours", "1",
+                        "log.retention.ms", "1")))
+                .containsExactly(
+                        "compression.type=gzip is accepted but has no effect:"
+                                + " batches are stored as the producer compressed them",
+                        "log.dir has no effect, because log.dirs is set",
+                        "log.retention.hours has no effect, because log.retention.ms is set");
+    }
+
+    @Test
+    void everyDeclaredOrGuardedKeyIsSpeltAsInKafka() {
+        assertThat(IdleKeys.KafkaKeys.NAMES)
+                .containsAll(BrokerKeys.TABLE.names())
+                .containsAll(
+                        Safeguards.ALL.stream().map(Safeguards.Safeguard::key).toList());
+    }
+}
