@@ -1,0 +1,110 @@
+package dev.odradek.server.api;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.network.HostPort;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.protocol.message.FindCoordinatorRequest;
+import dev.odradek.protocol.message.FindCoordinatorResponse;
+import dev.odradek.server.group.GroupCoordinator;
+import dev.odradek.server.metadata.BrokerInfo;
+import dev.odradek.server.metadata.ClusterView;
+import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.metadata.PartitionInfo;
+import dev.odradek.server.metadata.TopicNames;
+import dev.odradek.server.network.RequestContext;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Names the leader of a group's partition of the offsets topic, and has that topic created at first need. */
+final class FindCoordinatorHandler implements ApiHandler<FindCoordinatorRequest, FindCoordinatorResponse> {
+    private static final int GROUP = 0;
+    private static final int TRANSACTION = 1;
+    private static final int FIRST_VERSION_WITH_LIST = 4;
+
+    private final MetadataCache metadata;
+    private final Consumer<String> createMissingTopic;
+
+    FindCoordinatorHandler(MetadataCache metadata, Consumer<String> createMissingTopic) {
+        this.metadata = metadata;
+        this.createMissingTopic = createMissingTopic;
+    }
+
+    @Override
+    public ApiKey api() {
+        return ApiKey.FIND_COORDINATOR;
+    }
+
+    @Override
+    public CompletableFuture<FindCoordinatorResponse> handle(FindCoordinatorRequest request, RequestContext context) {
+        if (request.keyType() == TRANSACTION) {
+            return CompletableFuture.completedFuture(
+                    respond(
+                            request,
+                            context.version(),
+                            key -> failure(key, ErrorCode.UNSUPPORTED_VERSION)
+                                    .errorMessage(
+                                            "This broker does not support transactions: remove transactional.id from the producer's settings.")));
+        }
+        if (request.keyType() != GROUP) {
+            throw new RefusedException(ErrorCode.INVALID_REQUEST, "Unknown key type " + request.keyType());
+        }
+        ClusterView view = metadata.view();
+        if (!view.topics().containsKey(TopicNames.CONSUMER_OFFSETS)) {
+            createMissingTopic.accept(TopicNames.CONSUMER_OFFSETS);
+        }
+        return CompletableFuture.completedFuture(
+                respond(request, context.version(), key -> find(key, view, context.listener())));
+    }
+
+    @Override
+    public FindCoordinatorResponse refuse(FindCoordinatorRequest request, ErrorCode error, int version) {
+        return respond(request, version, key -> failure(key, error));
+    }
+
+    private static FindCoordinatorResponse.Coordinator find(String groupId, ClusterView view, String listener) {
+        TopicPartition id = GroupCoordinator.partitionOf(groupId, view);
+        PartitionInfo partition = id == null ? null : view.partition(id);
+        BrokerInfo leader =
+                partition == null ? null : view.brokers().get(partition.state().leader());
+        HostPort address = leader == null ? null : leader.addressOn(listener);
+        if (leader == null || address == null) {
+            return failure(groupId, ErrorCode.COORDINATOR_NOT_AVAILABLE);
+        }
+        return new FindCoordinatorResponse.Coordinator()
+                .key(groupId)
+                .nodeId(leader.id())
+                .host(address.host())
+                .port(address.port())
+                .errorMessage(null);
+    }
+
+    private static FindCoordinatorResponse.Coordinator failure(String key, ErrorCode error) {
+        return new FindCoordinatorResponse.Coordinator()
+                .key(key)
+                .nodeId(-1)
+                .port(-1)
+                .errorCode(error)
+                .errorMessage(null);
+    }
+
+    private static FindCoordinatorResponse respond(
+            FindCoordinatorRequest request,
+            int version,
+            Function<String, FindCoordinatorResponse.Coordinator> answerFor) {
+        if (version >= FIRST_VERSION_WITH_LIST) {
+            return new FindCoordinatorResponse()
+                    .coordinators(
+                            request.coordinatorKeys().stream().map(answerFor).toList());
+        }
+        FindCoordinatorResponse.Coordinator answer = answerFor.apply(request.key());
+        return new FindCoordinatorResponse()
+                .errorCode(answer.errorCode())
+                .errorMessage(answer.errorMessage())
+                .nodeId(answer.nodeId())
+                .host(answer.host())
+                .port(answer.port());
+    }
+}

@@ -1,0 +1,26 @@
+package dev.odradek.server.api;
+
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.group.GroupCoordinator;
+import dev.odradek.server.metadata.MetadataCache;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The handlers of the APIs that a group's members use. */
+public final class GroupHandlers {
+    private GroupHandlers() {}
+
+    /** {@code createMissingTopic} starts to create the named topic, without blocking. */
+    public static List<ApiHandler<?, ?>> of(
+            GroupCoordinator groups, BrokerConfig config, MetadataCache metadata, Consumer<String> createMissingTopic) {
+        return List.of(
+                new FindCoordinatorHandler(metadata, createMissingTopic),
+                new JoinGroupHandler(groups),
+                new SyncGroupHandler(groups),
+                new HeartbeatHandler(groups),
+                new LeaveGroupHandler(groups),
+                new OffsetCommitHandler(groups, metadata, config.get(BrokerKeys.OFFSET_METADATA_MAX_BYTES)),
+                new OffsetFetchHandler(groups));
+    }
+}

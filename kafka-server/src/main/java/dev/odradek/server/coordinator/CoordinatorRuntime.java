@@ -1,0 +1,178 @@
+package dev.odradek.server.coordinator;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.server.replication.LeadershipListener;
+import dev.odradek.server.replication.LedPartition;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a shard for each partition of a coordinator's topic that this broker leads. One thread makes all decisions, so
+ * shards need no locks; another loads, so a long log delays no group that is already served. Thread-safe.
+ */
+public final class CoordinatorRuntime<S extends Shard> implements LeadershipListener, AutoCloseable {
+    /** Beyond this many unanswered requests, clients are told to back off. */
+    static final int MAX_UNANSWERED = 50_000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(CoordinatorRuntime.class);
+
+    private final CoordinatorThread decider;
+    private final CoordinatorThread loader;
+    private final long writeTimeoutMs;
+    private final Function<Tenure, S> newShard;
+    private final Semaphore room = new Semaphore(MAX_UNANSWERED);
+
+    // The decider's alone. A partition with a tenure and no shard is loading.
+    private final Map<Integer, Tenure> tenures = new HashMap<>();
+    private final Map<Integer, S> shards = new HashMap<>();
+    private boolean closed;
+
+    public CoordinatorRuntime(String name, long writeTimeoutMs, Function<Tenure, S> newShard) {
+        this.decider = new CoordinatorThread(name);
+        this.loader = new CoordinatorThread(name + "-loader");
+        this.writeTimeoutMs = writeTimeoutMs;
+        this.newShard = newShard;
+    }
+
+    /** The partition that holds a key. Every broker of a cluster, Apache's too, must arrive at the same one. */
+    public static int partitionFor(String key, int partitionCount) {
+        int hash = key.hashCode();
+        return (hash == Integer.MIN_VALUE ? 0 : Math.abs(hash)) % partitionCount;
+    }
+
+    /**
+     * Has {@code operation} complete the answer, at once or later, on the runtime's thread. The answer is refused with
+     * COORDINATOR_LOAD_IN_PROGRESS, NOT_COORDINATOR or, under overload, COORDINATOR_NOT_AVAILABLE.
+     */
+    public <R> CompletableFuture<R> submit(int partition, BiConsumer<S, CompletableFuture<R>> operation) {
+        if (!room.tryAcquire()) {
+            return CompletableFuture.failedFuture(new RefusedException(ErrorCode.COORDINATOR_NOT_AVAILABLE));
+        }
+        CompletableFuture<R> answer = new CompletableFuture<>();
+        // The caller gets a later stage, so that only the runtime's thread completes a watched future.
+        CompletableFuture<R> counted = answer.whenComplete((result, failure) -> room.release());
+        if (!decider.post(() -> decide(partition, operation, answer))) {
+            answer.completeExceptionally(new RefusedException(ErrorCode.NOT_COORDINATOR));
+        }
+        return counted;
+    }
+
+    /** Runs {@code action} on the runtime's thread for each shard that is loaded. */
+    public void forEachShard(Consumer<S> action) {
+        decider.post(() -> shards.values().forEach(action));
+    }
+
+    @Override
+    public void onElected(LedPartition partition) {
+        decider.post(() -> lead(partition));
+    }
+
+    @Override
+    public void onResigned(TopicPartition partition) {
+        decider.post(() -> drop(partition.partition()));
+    }
+
+    @Override
+    public void close() {
+        decider.post(() -> {
+            closed = true;
+            List.copyOf(tenures.keySet()).forEach(this::drop);
+        });
+        decider.stop();
+        loader.stop();
+    }
+
+    private <R> void decide(int partition, BiConsumer<S, CompletableFuture<R>> operation, CompletableFuture<R> answer) {
+        Tenure tenure = tenures.get(partition);
+        S shard = shards.get(partition);
+        try {
+            if (tenure == null) {
+                throw new RefusedException(ErrorCode.NOT_COORDINATOR);
+            }
+            if (shard == null) {
+                throw new RefusedException(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS);
+            }
+            tenure.watch(answer);
+            operation.accept(shard, answer);
+        } catch (RuntimeException e) {
+            answer.completeExceptionally(e);
+        }
+    }
+
+    private void lead(LedPartition partition) {
+        int index = partition.id().partition();
+        Tenure current = tenures.get(index);
+        if (current != null && shards.containsKey(index)) {
+            current.continueAs(partition);
+        } else if (!closed) {
+            drop(index);
+            Tenure tenure = new Tenure(partition, decider, writeTimeoutMs);
+            tenures.put(index, tenure);
+            loader.post(() -> load(partition, tenure));
+        }
+    }
+
+    private void drop(int partition) {
+        shards.remove(partition);
+        Tenure tenure = tenures.remove(partition);
+        if (tenure != null) {
+            tenure.end();
+        }
+    }
+
+    /** The log's tail may have reached no other replica, and must not be shown to a client until it has. */
+    private void load(LedPartition partition, Tenure tenure) {
+        S shard = newShard.apply(tenure);
+        try {
+            replay(partition, tenure, shard);
+            partition
+                    .replicated()
+                    .whenComplete((end, failure) -> decider.post(() -> finishLoad(partition, tenure, shard, failure)));
+        } catch (RuntimeException e) {
+            decider.post(() -> finishLoad(partition, tenure, shard, e));
+        }
+    }
+
+    private static void replay(LedPartition partition, Tenure tenure, Shard shard) {
+        Replay replay = new Replay(shard);
+        partition.replay(batches -> {
+            if (tenure.hasEnded()) {
+                throw new RefusedException(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+            }
+            replay.read(batches);
+        });
+        String unreadable = replay.unreadable();
+        if (unreadable != null) {
+            LOG.warn("Loading {} skipped {}", partition.id(), unreadable);
+        }
+    }
+
+    private void finishLoad(LedPartition partition, Tenure tenure, S shard, @Nullable Throwable failure) {
+        if (tenure.hasEnded()) {
+            return;
+        }
+        if (failure == null) {
+            shards.put(partition.id().partition(), shard);
+            shard.onLoaded();
+            LOG.debug("Loaded {} in leader epoch {}", partition.id(), partition.leaderEpoch());
+            return;
+        }
+        drop(partition.id().partition());
+        RefusedException refusal = RefusedException.in(failure);
+        if (refusal == null || refusal.error() != ErrorCode.NOT_LEADER_OR_FOLLOWER) {
+            LOG.error(
+                    "Cannot load {}: its clients are refused until another replica leads it", partition.id(), failure);
+        }
+    }
+}

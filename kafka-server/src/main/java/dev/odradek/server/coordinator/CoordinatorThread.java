@@ -1,0 +1,58 @@
+package dev.odradek.server.coordinator;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A thread that starts with its first task, runs tasks in order and outlives one that throws. */
+final class CoordinatorThread {
+    private static final Logger LOG = LoggerFactory.getLogger(CoordinatorThread.class);
+    private static final long STOP_WAIT_MS = 10_000;
+
+    private final ScheduledThreadPoolExecutor executor;
+
+    CoordinatorThread(String name) {
+        executor = new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory(name, true));
+        executor.setRemoveOnCancelPolicy(true);
+        executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    }
+
+    /** False once the thread is stopping. */
+    boolean post(Runnable task) {
+        try {
+            schedule(task, 0);
+            return true;
+        } catch (RejectedExecutionException stopping) {
+            return false;
+        }
+    }
+
+    Future<?> schedule(Runnable task, long delayMs) {
+        return executor.schedule(() -> run(task), delayMs, MILLISECONDS);
+    }
+
+    /** Finishes what was posted. It never interrupts, because that would close a log's file. */
+    void stop() {
+        executor.shutdown();
+        try {
+            if (!executor.awaitTermination(STOP_WAIT_MS, MILLISECONDS)) {
+                LOG.warn("A coordinator is still waiting for the disk after {} ms; stopping without it", STOP_WAIT_MS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static void run(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException | Error e) {
+            LOG.error("A coordinator's task failed", e);
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package dev.odradek.server.coordinator;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a coordinator knows from one partition of its topic. One thread at a time uses it. */
+public interface Shard {
+    /**
+     * Takes one stored record while the partition loads; a later one replaces an earlier one of the same key.
+     *
+     * @param value null for a tombstone
+     * @throws dev.odradek.protocol.MalformedMessageException to have the record skipped and reported
+     */
+    void replay(byte[] key, byte @Nullable [] value);
+
+    /** All that was replayed is replicated. From here on the shard may use its {@link Tenure}, and gets requests. */
+    void onLoaded();
+}

@@ -1,0 +1,153 @@
+package dev.odradek.server.coordinator;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.record.BatchBuilder;
+import dev.odradek.record.Compression;
+import dev.odradek.server.replication.LedPartition;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One unbroken spell of leading a partition, and a shard's only way to the log and the clock. It is used, and calls
+ * back, on the runtime's thread. Once it has ended nothing calls back.
+ */
+public final class Tenure {
+    /** A time that never comes. */
+    public static final long NEVER = Long.MAX_VALUE;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Tenure.class);
+
+    /** The topic's own limit applies only to a finished batch, and keys can make that far larger than its request. */
+    private static final int MAX_BATCH_BYTES = 64 << 20;
+
+    private record Write(CompletableFuture<ErrorCode> outcome, Consumer<ErrorCode> then) {}
+
+    private final CoordinatorThread thread;
+    private final long writeTimeoutMs;
+    private final Queue<Write> writes = new ArrayDeque<>();
+    private final Map<String, Future<?>> alarms = new HashMap<>();
+    private final Set<CompletableFuture<?>> unanswered = new HashSet<>();
+    private LedPartition partition;
+    private volatile boolean ended;
+
+    Tenure(LedPartition partition, CoordinatorThread thread, long writeTimeoutMs) {
+        this.partition = partition;
+        this.thread = thread;
+        this.writeTimeoutMs = writeTimeoutMs;
+    }
+
+    /** For deadlines: it never steps, and has nothing to do with the date. */
+    public long nowMs() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+
+    /**
+     * Appends the records as one batch, and later passes NONE to {@code then} once they are replicated, or else the
+     * reason in a coordinator's terms. Outcomes arrive in the order of the appends. A failed write may be in the log.
+     */
+    public void append(List<StateRecord> records, Consumer<ErrorCode> then) {
+        CompletableFuture<ErrorCode> outcome = write(records).handle((offset, failure) -> errorFor(failure));
+        writes.add(new Write(outcome, then));
+        outcome.thenRun(() -> thread.post(this::reportWrites));
+    }
+
+    /** Replaces the alarm of this name; {@link #NEVER} only clears it. */
+    public void setAlarm(String name, long atMs, Runnable action) {
+        Future<?> earlier = alarms.remove(name);
+        if (earlier != null) {
+            earlier.cancel(false);
+        }
+        if (atMs != NEVER) {
+            Runnable ring = () -> {
+                alarms.remove(name);
+                action.run();
+            };
+            alarms.put(name, thread.schedule(ring, atMs - nowMs()));
+        }
+    }
+
+    /** Nobody else has written to the log between the two epochs, so what was built from it still holds. */
+    void continueAs(LedPartition successor) {
+        partition = successor;
+    }
+
+    /** Fails the answer if the tenure ends before it is given. */
+    void watch(CompletableFuture<?> answer) {
+        unanswered.add(answer);
+        answer.whenComplete((result, failure) -> unanswered.remove(answer));
+    }
+
+    /** Safe on any thread. */
+    boolean hasEnded() {
+        return ended;
+    }
+
+    void end() {
+        ended = true;
+        writes.clear();
+        alarms.values().forEach(alarm -> alarm.cancel(false));
+        List.copyOf(unanswered)
+                .forEach(answer -> answer.completeExceptionally(new RefusedException(ErrorCode.NOT_COORDINATOR)));
+    }
+
+    private CompletableFuture<Long> write(List<StateRecord> records) {
+        ByteBuf buffer = ByteBufAllocator.DEFAULT.buffer();
+        try {
+            BatchBuilder batch = new BatchBuilder(buffer, Compression.NONE);
+            long timestamp = System.currentTimeMillis();
+            for (StateRecord record : records) {
+                if (!batch.tryAppend(
+                        timestamp, record.keyBytes(), record.valueBytes(), BatchBuilder.NO_HEADERS, MAX_BATCH_BYTES)) {
+                    throw new RefusedException(ErrorCode.MESSAGE_TOO_LARGE);
+                }
+            }
+            batch.close();
+            return partition.append(buffer, writeTimeoutMs);
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        } finally {
+            buffer.release();
+        }
+    }
+
+    private void reportWrites() {
+        while (!writes.isEmpty() && writes.element().outcome().isDone()) {
+            Write write = writes.remove();
+            write.then().accept(write.outcome().join());
+        }
+    }
+
+    /** A client of a coordinator knows nothing of the partition behind it, so errors about that are translated. */
+    private static ErrorCode errorFor(@Nullable Throwable failure) {
+        if (failure == null) {
+            return ErrorCode.NONE;
+        }
+        RefusedException refusal = RefusedException.in(failure);
+        if (refusal == null) {
+            LOG.error("A coordinator could not write to its log", failure);
+            return ErrorCode.NOT_COORDINATOR;
+        }
+        return switch (refusal.error()) {
+            case UNKNOWN_TOPIC_OR_PARTITION, NOT_ENOUGH_REPLICAS, NOT_ENOUGH_REPLICAS_AFTER_APPEND ->
+                ErrorCode.COORDINATOR_NOT_AVAILABLE;
+            case NOT_LEADER_OR_FOLLOWER, FENCED_LEADER_EPOCH, KAFKA_STORAGE_ERROR -> ErrorCode.NOT_COORDINATOR;
+            case RECORD_LIST_TOO_LARGE -> ErrorCode.MESSAGE_TOO_LARGE;
+            default -> refusal.error();
+        };
+    }
+}

@@ -1,0 +1,134 @@
+package dev.odradek.server.group;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.message.HeartbeatRequest;
+import dev.odradek.protocol.message.JoinGroupResponse;
+import dev.odradek.protocol.message.LeaveGroupRequest;
+import dev.odradek.protocol.message.LeaveGroupResponse;
+import dev.odradek.protocol.message.OffsetCommitRequest;
+import dev.odradek.protocol.message.OffsetCommitValue;
+import dev.odradek.protocol.message.OffsetFetchRequest;
+import dev.odradek.protocol.message.OffsetFetchResponse;
+import dev.odradek.protocol.message.SyncGroupRequest;
+import dev.odradek.protocol.message.SyncGroupResponse;
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.coordinator.CoordinatorRuntime;
+import dev.odradek.server.metadata.ClusterView;
+import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.metadata.TopicInfo;
+import dev.odradek.server.metadata.TopicNames;
+import dev.odradek.server.replication.LeadershipListener;
+import dev.odradek.server.replication.LedPartition;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves the groups whose partition of {@code __consumer_offsets} this broker leads; it must hear of the leadership of
+ * that topic. Thread-safe, and no request blocks its caller. Answers fail as {@link CoordinatorRuntime#submit} says.
+ */
+public final class GroupCoordinator implements LeadershipListener, AutoCloseable {
+    private final MetadataCache metadata;
+    private final CoordinatorRuntime<GroupShard> runtime;
+
+    public GroupCoordinator(BrokerConfig config, MetadataCache metadata) {
+        GroupRules rules = GroupRules.of(config);
+        this.metadata = metadata;
+        this.runtime = new CoordinatorRuntime<>(
+                "group-coordinator",
+                config.get(BrokerKeys.OFFSETS_COMMIT_TIMEOUT_MS),
+                tenure -> new GroupShard(rules, tenure));
+    }
+
+    /** Null while there is no offsets topic. Its real size counts; the setting may have changed since it was made. */
+    public static @Nullable TopicPartition partitionOf(String groupId, ClusterView view) {
+        TopicInfo topic = view.topics().get(TopicNames.CONSUMER_OFFSETS);
+        if (topic == null) {
+            return null;
+        }
+        int partitionCount = topic.partitions().lastKey() + 1;
+        return new TopicPartition(topic.name(), CoordinatorRuntime.partitionFor(groupId, partitionCount));
+    }
+
+    public CompletableFuture<JoinGroupResponse> join(Joiner joiner) {
+        String groupId = joiner.request().groupId();
+        return submitNamed(
+                groupId,
+                (shard, answer) ->
+                        shard.handle(groupId, (group, nowMs) -> group.join(joiner, answer::complete, nowMs)));
+    }
+
+    public CompletableFuture<SyncGroupResponse> sync(SyncGroupRequest request) {
+        return submitNamed(
+                request.groupId(),
+                (shard, answer) -> shard.handle(
+                        request.groupId(), (group, nowMs) -> group.sync(request, answer::complete, nowMs)));
+    }
+
+    public CompletableFuture<ErrorCode> heartbeat(HeartbeatRequest request) {
+        return submitNamed(request.groupId(), (shard, answer) -> answer.complete(shard.heartbeat(request)));
+    }
+
+    public CompletableFuture<LeaveGroupResponse> leave(String groupId, List<LeaveGroupRequest.Member> leavers) {
+        return submitNamed(
+                groupId,
+                (shard, answer) ->
+                        shard.handle(groupId, (group, nowMs) -> group.leave(leavers, answer::complete, nowMs)));
+    }
+
+    /** Stores all of {@code values} or none, if the member named in {@code sender} may commit. */
+    public CompletableFuture<ErrorCode> commit(
+            OffsetCommitRequest sender, Map<TopicPartition, OffsetCommitValue> values) {
+        return submit(sender.groupId(), (shard, answer) -> shard.commit(sender, values, answer::complete));
+    }
+
+    /** Null asks for every offset of the group. */
+    public CompletableFuture<List<OffsetFetchResponse.Topic>> fetchOffsets(
+            String groupId, @Nullable List<OffsetFetchRequest.Topic> wanted) {
+        return submit(
+                groupId, (shard, answer) -> answer.complete(shard.offsets().fetch(groupId, wanted)));
+    }
+
+    /** Erases their offsets, at which a group would otherwise resume in a new topic of the same name. */
+    public void onPartitionsDeleted(Set<TopicPartition> deleted) {
+        runtime.forEachShard(shard -> shard.forget(deleted));
+    }
+
+    @Override
+    public void onElected(LedPartition partition) {
+        runtime.onElected(partition);
+    }
+
+    @Override
+    public void onResigned(TopicPartition partition) {
+        runtime.onResigned(partition);
+    }
+
+    @Override
+    public void close() {
+        runtime.close();
+    }
+
+    /** The group with no name may have offsets, as old clients expect, but no members. */
+    private <R> CompletableFuture<R> submitNamed(
+            String groupId, BiConsumer<GroupShard, CompletableFuture<R>> operation) {
+        return groupId.isEmpty() ? refused(ErrorCode.INVALID_GROUP_ID) : submit(groupId, operation);
+    }
+
+    private <R> CompletableFuture<R> submit(String groupId, BiConsumer<GroupShard, CompletableFuture<R>> operation) {
+        TopicPartition partition = partitionOf(groupId, metadata.view());
+        return partition == null
+                ? refused(ErrorCode.NOT_COORDINATOR)
+                : runtime.submit(partition.partition(), operation);
+    }
+
+    private static <R> CompletableFuture<R> refused(ErrorCode error) {
+        return CompletableFuture.failedFuture(new RefusedException(error));
+    }
+}
