@@ -12,29 +12,92 @@
   <artifactId>tests</artifactId>
   <description>Whole clusters as processes: end to end, other clients, faults and benchmarks</description>
 
+  <properties>
+    <excluded.tags>other-clients</excluded.tags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.odradek</groupId>
       <artifactId>kafka-tools</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <version>3.9.2</version>
-      <scope>test</scope>
-    </dependency>
-    <!-- For its classes of the records in __consumer_offsets. -->
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-group-coordinator</artifactId>
-      <version>3.9.2</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <argLine>-Xmx512M -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <excludedGroups>${excluded.tags}</excludedGroups>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- A build that skips the tests downloads nothing of Apache Kafka's, and so cannot compile them either. -->
+    <profile>
+      <id>with-tests</id>
+      <activation>
+        <property>
+          <name>!skipTests</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-clients</artifactId>
+          <version>3.9.2</version>
+          <scope>test</scope>
+        </dependency>
+        <!-- For its classes of the records in __consumer_offsets. -->
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-group-coordinator</artifactId>
+          <version>3.9.2</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>without-tests</id>
+      <activation>
+        <property>
+          <name>skipTests</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+    <!-- Adds the tests that need kcat, kafka-python and KafkaJS. -->
+    <profile>
+      <id>other-clients</id>
+      <properties>
+        <excluded.tags>none</excluded.tags>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,45 @@
+package dev.odradek.tests.harness;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A release of Apache Kafka, whose jars Maven fetches when they are first needed. */
+public record ApacheKafka(String version) {
+    /** The last line that runs on ZooKeeper. */
+    public static final ApacheKafka V3 = new ApacheKafka("3.9.2");
+
+    public static final ApacheKafka V4 = new ApacheKafka("4.4.0");
+
+    /** One of its tools, or a class of these tests that needs nothing but its client, in a JVM that starts quickly. */
+    public Program tool(String mainClass, Object... arguments) {
+        return java(mainClass, Jvm.QUICK_OPTIONS, "warn").args(arguments);
+    }
+
+    public Program java(String mainClass, List<String> jvmOptions, String logLevel) {
+        return new Program(
+                mainClass.substring(mainClass.lastIndexOf('.') + 1) + "-" + version,
+                Path.of(System.getProperty("java.home"), "bin", "java"),
+                jvmOptions,
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + logLevel,
+                "-Dorg.slf4j.simpleLogger.showDateTime=true",
+                "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss,SSS",
+                "-cp",
+                jars().resolve("*") + File.pathSeparator + Folders.TARGET.resolve("test-classes"),
+                mainClass);
+    }
+
+    private Path jars() {
+        Path jars = Folders.TARGET.resolve("apache-kafka-" + version);
+        if (!Files.exists(jars)) {
+            Path partial = Folders.fresh(jars.resolveSibling(jars.getFileName() + ".partial"));
+            new Program("mvn", "mvn", "-B", "-q", "-f", Folders.MODULE.resolve("apache/pom.xml"))
+                    .args("-Dkafka.version=" + version, "-DoutputDirectory=" + partial)
+                    .run()
+                    .assertSucceeded();
+            Folders.move(partial, jars);
+        }
+        return jars;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.odradek.tests.harness;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.common.Uuid;
+
+/** What a cluster is to consist of. Turns that into settings files and servers. */
+public final class ClusterPlan {
+    /** So that a failure is noticed in seconds, and a first group does not wait for fifty partitions. */
+    private static final Map<String, Object> IMPATIENT = Map.of(
+            "zookeeper.session.timeout.ms", 4_000,
+            "zookeeper.connection.timeout.ms", 30_000,
+            "replica.lag.time.max.ms", 5_000,
+            "replica.fetch.backoff.ms", 100,
+            "group.initial.rebalance.delay.ms", 0,
+            "group.min.session.timeout.ms", 1_000,
+            "offsets.topic.num.partitions", 3);
+
+    private static final int KRAFT_CONTROLLER_ID = 100;
+
+    private final List<Implementation> brokers;
+    private final Map<String, Object> chosenSettings = new HashMap<>();
+    private int zooKeeperCount = 1;
+    private Jvm jvm = Jvm.QUICK;
+
+    ClusterPlan(List<Implementation> brokers) {
+        this.brokers = brokers;
+    }
+
+    public ClusterPlan withEnsemble() {
+        zooKeeperCount = 3;
+        return this;
+    }
+
+    /** Sets a key on every broker. */
+    public ClusterPlan with(String key, Object value) {
+        chosenSettings.put(key, value);
+        return this;
+    }
+
+    /** Leaves each broker its own JVM options and timeouts, in place of those that keep tests short. */
+    public ClusterPlan asShipped() {
+        jvm = Jvm.SHIPPED;
+        return this;
+    }
+
+    public Cluster start() {
+        Cluster cluster = prepare();
+        try {
+            return cluster.start();
+        } catch (RuntimeException | AssertionError e) {
+            cluster.close();
+            throw e;
+        }
+    }
+
+    /** A cluster in which nothing is running yet. */
+    public Cluster prepare() {
+        Path folder = Folders.temporary();
+        boolean kraft = brokers.contains(Implementation.APACHE_4);
+        var zooKeepers = new ZooKeepers(kraft ? 0 : zooKeeperCount, folder);
+        List<Server> controllers = new ArrayList<>();
+        Map<String, Object> membership = kraft
+                ? addKraftController(folder, controllers)
+                : Map.of("zookeeper.connect", zooKeepers.connectString());
+        List<Server> servers = new ArrayList<>();
+        for (int id = 0; id < brokers.size(); id++) {
+            Map<String, Object> settings = brokerSettings();
+            settings.putAll(membership);
+            servers.add(server(brokers.get(id), id, "PLAINTEXT", Ports.free(), settings, folder));
+        }
+        return new Cluster(folder, zooKeepers, controllers, servers);
+    }
+
+    private Map<String, Object> brokerSettings() {
+        int replicas = Math.min(3, brokers.size());
+        Map<String, Object> settings = new TreeMap<>(jvm == Jvm.QUICK ? IMPATIENT : Map.of());
+        settings.put("default.replication.factor", replicas);
+        settings.put("offsets.topic.replication.factor", replicas);
+        settings.put("min.insync.replicas", replicas == 3 ? 2 : 1);
+        settings.putAll(chosenSettings);
+        return settings;
+    }
+
+    /** One process apart from the brokers, as ZooKeeper is. Returns the settings by which brokers find it. */
+    private Map<String, Object> addKraftController(Path folder, List<Server> controllers) {
+        int port = Ports.free();
+        Map<String, Object> membership = Map.of(
+                "process.roles",
+                "broker",
+                "cluster.id",
+                Uuid.randomUuid(),
+                "controller.quorum.voters",
+                KRAFT_CONTROLLER_ID + "@127.0.0.1:" + port,
+                "controller.listener.names",
+                "CONTROLLER");
+        Map<String, Object> settings = brokerSettings();
+        settings.putAll(membership);
+        settings.put("process.roles", "controller");
+        controllers.add(server(Implementation.APACHE_4, KRAFT_CONTROLLER_ID, "CONTROLLER", port, settings, folder));
+        return membership;
+    }
+
+    private Server server(
+            Implementation implementation,
+            int id,
+            String listener,
+            int port,
+            Map<String, Object> settings,
+            Path folder) {
+        Path home = folder.resolve("broker-" + id);
+        settings.put(implementation == Implementation.APACHE_4 ? "node.id" : "broker.id", id);
+        settings.put("listeners", listener + "://127.0.0.1:" + port);
+        settings.put("log.dirs", home.resolve("data"));
+        Object kraftClusterId = settings.remove("cluster.id");
+        Path file = Folders.writeSettings(home.resolve("server.properties"), settings);
+        if (kraftClusterId != null) {
+            ApacheKafka.V4
+                    .tool("kafka.tools.StorageTool", "format", "--cluster-id=" + kraftClusterId, "--config", file)
+                    .run()
+                    .assertSucceeded();
+        }
+        return new Server(
+                id,
+                port,
+                home.resolve("data"),
+                () -> implementation.broker(file, jvm),
+                implementation.startedMessage(id));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.odradek.tests.harness;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Where the tests keep things, and file operations without checked exceptions. */
+public final class Folders {
+    /** The tests module, which Maven and benchmark.sh name in a system property. */
+    public static final Path MODULE = Path.of(System.getProperty("basedir", "")).toAbsolutePath();
+
+    public static final Path TARGET = MODULE.resolve("target");
+
+    private Folders() {}
+
+    private interface Operation<T> {
+        T perform() throws IOException;
+    }
+
+    private static <T> T unchecked(Operation<T> operation) {
+        try {
+            return operation.perform();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static Path temporary() {
+        return unchecked(() -> Files.createTempDirectory("odradek-"));
+    }
+
+    /** Creates the folder, or empties it. */
+    static Path fresh(Path folder) {
+        delete(folder);
+        return unchecked(() -> Files.createDirectories(folder));
+    }
+
+    static void delete(Path folder) {
+        if (Files.exists(folder)) {
+            try (Stream<Path> paths = unchecked(() -> Files.walk(folder))) {
+                paths.sorted(Comparator.reverseOrder()).forEach(path -> unchecked(() -> Files.deleteIfExists(path)));
+            }
+        }
+    }
+
+    static void move(Path from, Path to) {
+        unchecked(() -> Files.move(from, to));
+    }
+
+    /** The folder's files with this ending, in the order of their names. */
+    public static List<Path> list(Path folder, String suffix) {
+        try (Stream<Path> files = unchecked(() -> Files.list(folder))) {
+            return files.filter(file -> file.toString().endsWith(suffix))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    public static byte[] read(Path file) {
+        return unchecked(() -> Files.readAllBytes(file));
+    }
+
+    public static Path write(Path file, List<String> lines) {
+        unchecked(() -> Files.createDirectories(file.getParent()));
+        return unchecked(() -> Files.write(file, lines));
+    }
+
+    public static Path writeSettings(Path file, Map<String, ?> settings) {
+        return write(file, settings.entrySet().stream().map(Object::toString).toList());
+    }
+}

@@ -1,0 +1,32 @@
+package dev.odradek.tests.harness;
+
+import java.nio.file.Path;
+
+/** Whose broker a process runs. */
+public enum Implementation {
+    ODRADEK,
+    APACHE_3,
+    /** Runs on KRaft, and so mixes with neither of the others. */
+    APACHE_4;
+
+    /** Odradek, unless -Dbroker=APACHE_3 asks what Apache Kafka does in the same test. */
+    public static final Implementation UNDER_TEST = valueOf(System.getProperty("broker", "ODRADEK"));
+
+    Program broker(Path settingsFile, Jvm jvm) {
+        return switch (this) {
+            case ODRADEK ->
+                jvm.applyTo(Installation.CHECKOUT.script("kafka-server-start.sh", settingsFile))
+                        .env("LOG_DIR", settingsFile.resolveSibling("logs"));
+            case APACHE_3 -> apache(ApacheKafka.V3, settingsFile, jvm);
+            case APACHE_4 -> apache(ApacheKafka.V4, settingsFile, jvm);
+        };
+    }
+
+    private static Program apache(ApacheKafka release, Path settingsFile, Jvm jvm) {
+        return release.java("kafka.Kafka", jvm.apacheOptions(), "info").args(settingsFile);
+    }
+
+    String startedMessage(int brokerId) {
+        return this == ODRADEK ? "Broker " + brokerId + " started" : "Kafka startTimeMs";
+    }
+}

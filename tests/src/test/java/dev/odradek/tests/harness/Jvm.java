@@ -1,0 +1,29 @@
+package dev.odradek.tests.harness;
+
+import java.util.List;
+
+/** The JVM options of a cluster's servers. */
+public enum Jvm {
+    /** Small and quick to start, for tests. */
+    QUICK,
+    /** Those of each server's own start script, for benchmarks. */
+    SHIPPED;
+
+    private static final String QUICK_HEAP = "-Xmx384M";
+    private static final String QUICK_PERFORMANCE = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1";
+    private static final String APACHE_SHIPPED = "-Xmx1G -Xms1G -server -XX:+UseG1GC -XX:MaxGCPauseMillis=20"
+            + " -XX:InitiatingHeapOccupancyPercent=35 -XX:+ExplicitGCInvokesConcurrent -XX:MaxInlineLevel=15";
+
+    static final List<String> QUICK_OPTIONS = List.of((QUICK_HEAP + " " + QUICK_PERFORMANCE).split(" "));
+
+    /** For one of our start scripts. */
+    public Program applyTo(Program script) {
+        return this == SHIPPED
+                ? script
+                : script.env("KAFKA_HEAP_OPTS", QUICK_HEAP).env("KAFKA_JVM_PERFORMANCE_OPTS", QUICK_PERFORMANCE);
+    }
+
+    List<String> apacheOptions() {
+        return this == SHIPPED ? List.of(APACHE_SHIPPED.split(" ")) : QUICK_OPTIONS;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.odradek.tests.harness;
+
+import java.nio.file.Path;
+import java.util.function.Supplier;
+
+/** A broker, ZooKeeper server or KRaft controller, which keeps its port and its data through restarts. */
+public final class Server {
+    private final int id;
+    private final int port;
+    private final Path dataDir;
+    private final Supplier<Program> program;
+    private final String startedMessage;
+    private RunningProgram process;
+
+    Server(int id, int port, Path dataDir, Supplier<Program> program, String startedMessage) {
+        this.id = id;
+        this.port = port;
+        this.dataDir = dataDir;
+        this.program = program;
+        this.startedMessage = startedMessage;
+    }
+
+    public int id() {
+        return id;
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public String address() {
+        return "127.0.0.1:" + port;
+    }
+
+    public Path dataDir() {
+        return dataDir;
+    }
+
+    /** The command that starts it, for a test that adds arguments or expects the start to fail. */
+    public Program program() {
+        return program.get();
+    }
+
+    /** The process of its latest start. */
+    public RunningProgram process() {
+        return process;
+    }
+
+    public boolean isRunning() {
+        return process != null && process.isAlive();
+    }
+
+    /** Starts it unless it is running, and waits until it serves. */
+    public void start() {
+        launch();
+        process.awaitOutput(startedMessage);
+    }
+
+    void launch() {
+        if (!isRunning()) {
+            process = program().start();
+        }
+    }
+
+    /** SIGTERM, and waits for the end. */
+    public Outcome stop() {
+        return process.signal("TERM").awaitExit();
+    }
+
+    /** kill -9. */
+    public void kill() {
+        if (process != null) {
+            process.close();
+        }
+    }
+
+    public void pause() {
+        process.signal("STOP");
+    }
+
+    public void resume() {
+        process.signal("CONT");
+    }
+}
