@@ -1,0 +1,4 @@
+package dev.odradek.clients.admin;
+
+/** Options for {@link Admin#deleteTopics}. */
+public final class DeleteTopicsOptions extends AbstractOptions<DeleteTopicsOptions> {}

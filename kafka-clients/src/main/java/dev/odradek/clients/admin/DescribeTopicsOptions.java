@@ -1,0 +1,4 @@
+package dev.odradek.clients.admin;
+
+/** Options for {@link Admin#describeTopics}. */
+public final class DescribeTopicsOptions extends AbstractOptions<DescribeTopicsOptions> {}

@@ -1,0 +1,148 @@
+package dev.odradek.clients.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.odradek.clients.internal.ClusterLinks;
+import dev.odradek.clients.internal.Deadline;
+import dev.odradek.clients.internal.Errors;
+import dev.odradek.common.Node;
+import dev.odradek.common.errors.ApiException;
+import dev.odradek.common.errors.NotControllerException;
+import dev.odradek.network.Connection;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.Message;
+import dev.odradek.protocol.Request;
+import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.protocol.message.CreatePartitionsRequest;
+import dev.odradek.protocol.message.CreateTopicsRequest;
+import dev.odradek.protocol.message.CreateTopicsResponse;
+import dev.odradek.protocol.message.DeleteTopicsRequest;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One call that changes topics. It goes to the controller, and follows it when it moves. */
+final class TopicChanges {
+    private static final int DELETE_BY_ENTRY_VERSION = 6;
+
+    private final ClusterLinks links;
+    private final Deadline deadline;
+
+    private record Answer<V>(
+            String topic,
+            ErrorCode error,
+            @Nullable String message,
+            @Nullable V value) {}
+
+    private interface Exchange<V> {
+        CompletableFuture<List<Answer<V>>> send(Connection controller, Set<String> topics);
+    }
+
+    TopicChanges(ClusterLinks links, Deadline deadline) {
+        this.links = links;
+        this.deadline = deadline;
+    }
+
+    Map<String, CompletableFuture<CreateTopicsResponse.Topic>> create(
+            Collection<NewTopic> topics, boolean validateOnly) {
+        Map<String, CreateTopicsRequest.Topic> wanted = new LinkedHashMap<>();
+        topics.forEach(topic -> wanted.putIfAbsent(topic.name(), topic.toRequest()));
+        return atController("creating topics", wanted.keySet(), (controller, names) -> {
+            CreateTopicsRequest request = new CreateTopicsRequest()
+                    .topics(names.stream().map(wanted::get).toList())
+                    .timeoutMs(brokerTimeoutMs())
+                    .validateOnly(validateOnly);
+            return send(controller, request)
+                    .thenApply(response -> response.topics().stream()
+                            .map(topic -> new Answer<>(topic.name(), topic.errorCode(), topic.errorMessage(), topic))
+                            .toList());
+        });
+    }
+
+    Map<String, CompletableFuture<Void>> delete(Collection<String> topics) {
+        return atController("deleting topics", topics, (controller, names) -> {
+            DeleteTopicsRequest request = new DeleteTopicsRequest().timeoutMs(brokerTimeoutMs());
+            if (controller.version(ApiKey.DELETE_TOPICS) >= DELETE_BY_ENTRY_VERSION) {
+                request.topics(names.stream()
+                        .map(name -> new DeleteTopicsRequest.Topic().name(name))
+                        .toList());
+            } else {
+                request.topicNames(List.copyOf(names));
+            }
+            return send(controller, request)
+                    .thenApply(response -> response.responses().stream()
+                            .map(topic -> new Answer<Void>(
+                                    String.valueOf(topic.name()), topic.errorCode(), topic.errorMessage(), null))
+                            .toList());
+        });
+    }
+
+    Map<String, CompletableFuture<Void>> grow(Map<String, NewPartitions> wanted, boolean validateOnly) {
+        return atController("adding partitions", wanted.keySet(), (controller, names) -> {
+            CreatePartitionsRequest request = new CreatePartitionsRequest()
+                    .topics(names.stream()
+                            .map(name -> requireNonNull(wanted.get(name)).toRequest(name))
+                            .toList())
+                    .timeoutMs(brokerTimeoutMs())
+                    .validateOnly(validateOnly);
+            return send(controller, request)
+                    .thenApply(response -> response.results().stream()
+                            .map(topic -> new Answer<Void>(topic.name(), topic.errorCode(), topic.errorMessage(), null))
+                            .toList());
+        });
+    }
+
+    /** The controller may use all the time that is left: sent again, a change that it has begun would be refused. */
+    private int brokerTimeoutMs() {
+        return (int) Math.max(1, deadline.remainingMs());
+    }
+
+    private <R extends Message> CompletableFuture<R> send(Connection controller, Request<R> request) {
+        return controller.send(request, deadline.remainingMs() + links.requestTimeoutMs());
+    }
+
+    private <V> Map<String, CompletableFuture<V>> atController(
+            String doing, Collection<String> topics, Exchange<V> exchange) {
+        return links.loop()
+                .retryEach(
+                        doing,
+                        deadline,
+                        topics,
+                        open -> links.lookUp(List.of(), false)
+                                .thenCompose(layout -> {
+                                    Node controller = layout.controller();
+                                    if (controller == null) {
+                                        links.preferAnotherBroker();
+                                        throw new NotControllerException("the cluster has no controller");
+                                    }
+                                    return links.link(controller, ClusterLinks.Lane.DATA)
+                                            .call(connection -> exchange.send(connection, open.keySet()));
+                                })
+                                .thenAccept(answers -> settle(answers, open)));
+    }
+
+    private <V> void settle(List<Answer<V>> answers, Map<String, CompletableFuture<V>> open) {
+        ApiException again = null;
+        for (Answer<V> answer : answers) {
+            CompletableFuture<V> result = requireNonNull(open.get(answer.topic), "an answer about another topic");
+            if (answer.error == ErrorCode.NONE) {
+                result.complete(answer.value);
+                continue;
+            }
+            ApiException failure = Errors.of(answer.error, "Topic '" + answer.topic + "'", answer.message);
+            if (answer.error == ErrorCode.NOT_CONTROLLER || answer.error == ErrorCode.THROTTLING_QUOTA_EXCEEDED) {
+                again = failure;
+            } else {
+                result.completeExceptionally(failure);
+            }
+        }
+        if (again != null) {
+            links.preferAnotherBroker();
+            throw again;
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.odradek.clients.internal;
+
+import dev.odradek.common.config.ConfigException;
+import dev.odradek.config.Setting;
+import dev.odradek.config.SettingTable;
+import dev.odradek.config.Settings;
+import dev.odradek.config.Spelling;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.LoggerFactory;
+
+/** What an application gave to one client: checked, with a warning for each key that does nothing. */
+public final class ClientSettings {
+    private static final AtomicInteger CLIENTS_MADE = new AtomicInteger();
+    private static final String APACHE_PACKAGE = "org.apache.kafka.";
+    private static final String OWN_PACKAGE = "dev.odradek.";
+
+    /** Keys of Apache's clients, or the beginnings of such, that a client here may lack. */
+    private static final List<String> APACHE_KEYS = List.of(
+            "ssl.",
+            "sasl.",
+            "security.providers",
+            "metric.",
+            "metrics.",
+            "enable.metrics.push",
+            "reconnect.backoff.",
+            "connections.max.idle.ms",
+            "client.dns.lookup",
+            "client.rack",
+            "socket.connection.setup.timeout.max.ms",
+            "metadata.recovery.",
+            "metadata.max.age.ms",
+            "retries",
+            "config.providers",
+            "interceptor.classes",
+            "partitioner.",
+            "compression.gzip.level",
+            "compression.lz4.level",
+            "compression.zstd.level",
+            "transaction.",
+            "group.instance.id",
+            "group.protocol",
+            "group.remote.assignor");
+
+    private final String kind;
+    private final Map<String, Object> given = new TreeMap<>();
+    private final Settings parsed;
+    private final String clientId;
+
+    /** @param kind such as {@code producer}, for messages and for the default client id */
+    public ClientSettings(String kind, SettingTable table, Map<?, ?> values) {
+        this.kind = kind;
+        if (values instanceof Properties properties) {
+            // Only this way shows the defaults that stand behind a Properties.
+            properties.stringPropertyNames().forEach(key -> given.put(key, properties.getProperty(key)));
+        }
+        values.forEach((key, value) -> given.put(String.valueOf(key), value));
+        parsed = table.parse(given);
+        clientId = find(ClientKeys.CLIENT_ID)
+                .filter(id -> !id.isEmpty())
+                .orElseGet(() -> kind + "-" + CLIENTS_MADE.incrementAndGet());
+        for (String warning : warnings(table)) {
+            // Looked up here, so that a short run without warnings never starts the logging system.
+            LoggerFactory.getLogger(ClientSettings.class).warn(warning);
+        }
+    }
+
+    List<String> warnings(SettingTable table) {
+        List<String> warnings = new ArrayList<>();
+        for (String key : given.keySet()) {
+            if (table.names().contains(key) || key.endsWith("serializer.encoding")) {
+                continue;
+            }
+            warnings.add(
+                    APACHE_KEYS.stream().anyMatch(key::startsWith)
+                            ? key + " is accepted but has no effect: this " + kind + " does not implement it."
+                            : key + " is not a setting of the " + kind + " and is ignored by it."
+                                    + Spelling.suggestion(key, table.names()));
+        }
+        return warnings;
+    }
+
+    public <T> T get(Setting<T> setting) {
+        return parsed.get(setting);
+    }
+
+    public <T> Optional<T> find(Setting<T> setting) {
+        return parsed.find(setting);
+    }
+
+    public boolean isSet(Setting<?> setting) {
+        return parsed.isSet(setting);
+    }
+
+    String clientId() {
+        return clientId;
+    }
+
+    /** Everything as it was given, for serializers to find their own keys in. */
+    public Map<String, Object> given() {
+        return Collections.unmodifiableMap(given);
+    }
+
+    /** The name of our class that stands in for one of Apache's. Any other name stays as it is. */
+    public static String ownClassName(String name) {
+        return name.startsWith(APACHE_PACKAGE) ? OWN_PACKAGE + name.substring(APACHE_PACKAGE.length()) : name;
+    }
+
+    /** An instance of the class that {@code setting} names. */
+    public <T> T instantiate(Setting<String> setting, Class<T> type) {
+        Object value = given.get(setting.name());
+        if (value == null) {
+            throw new ConfigException(setting + " must be set. " + setting.help());
+        }
+        return instantiate(setting.name(), value, type);
+    }
+
+    /** @param value a class or its name, which was given under {@code key} */
+    public static <T> T instantiate(String key, Object value, Class<T> type) {
+        try {
+            Class<?> named = value instanceof Class<?> loaded
+                    ? loaded
+                    : load(ownClassName(value.toString().strip()));
+            if (!type.isAssignableFrom(named)) {
+                throw new ConfigException(key, named.getName(), "expected a class that implements " + type.getName());
+            }
+            return type.cast(named.getConstructor().newInstance());
+        } catch (ClassNotFoundException e) {
+            throw new ConfigException(key, value, "there is no such class on the class path");
+        } catch (ReflectiveOperationException e) {
+            throw new ConfigException(
+                    key,
+                    value,
+                    e.getCause() != null
+                            ? "its constructor threw " + e.getCause()
+                            : "expected a public class with a public constructor without arguments");
+        }
+    }
+
+    private static Class<?> load(String name) throws ClassNotFoundException {
+        return Class.forName(
+                name,
+                true,
+                Objects.requireNonNullElse(
+                        Thread.currentThread().getContextClassLoader(), ClientSettings.class.getClassLoader()));
+    }
+}

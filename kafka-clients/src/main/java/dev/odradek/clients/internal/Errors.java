@@ -1,0 +1,144 @@
+package dev.odradek.clients.internal;
+
+import dev.odradek.common.InvalidRecordException;
+import dev.odradek.common.KafkaException;
+import dev.odradek.common.errors.ApiException;
+import dev.odradek.common.errors.ClusterAuthorizationException;
+import dev.odradek.common.errors.CorruptRecordException;
+import dev.odradek.common.errors.GroupAuthorizationException;
+import dev.odradek.common.errors.GroupMaxSizeReachedException;
+import dev.odradek.common.errors.InconsistentGroupProtocolException;
+import dev.odradek.common.errors.InvalidConfigurationException;
+import dev.odradek.common.errors.InvalidGroupIdException;
+import dev.odradek.common.errors.InvalidMetadataException;
+import dev.odradek.common.errors.InvalidPartitionsException;
+import dev.odradek.common.errors.InvalidReplicaAssignmentException;
+import dev.odradek.common.errors.InvalidReplicationFactorException;
+import dev.odradek.common.errors.InvalidRequestException;
+import dev.odradek.common.errors.InvalidSessionTimeoutException;
+import dev.odradek.common.errors.InvalidTimestampException;
+import dev.odradek.common.errors.InvalidTopicException;
+import dev.odradek.common.errors.LeaderNotAvailableException;
+import dev.odradek.common.errors.NetworkException;
+import dev.odradek.common.errors.NotControllerException;
+import dev.odradek.common.errors.NotEnoughReplicasAfterAppendException;
+import dev.odradek.common.errors.NotEnoughReplicasException;
+import dev.odradek.common.errors.NotLeaderOrFollowerException;
+import dev.odradek.common.errors.PolicyViolationException;
+import dev.odradek.common.errors.RebalanceInProgressException;
+import dev.odradek.common.errors.RecordBatchTooLargeException;
+import dev.odradek.common.errors.RecordTooLargeException;
+import dev.odradek.common.errors.RetriableException;
+import dev.odradek.common.errors.TimeoutException;
+import dev.odradek.common.errors.TopicAuthorizationException;
+import dev.odradek.common.errors.TopicDeletionDisabledException;
+import dev.odradek.common.errors.TopicExistsException;
+import dev.odradek.common.errors.UnknownServerException;
+import dev.odradek.common.errors.UnknownTopicIdException;
+import dev.odradek.common.errors.UnknownTopicOrPartitionException;
+import dev.odradek.common.errors.UnsupportedVersionException;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** The one mapping from the protocol's error codes, and from the failures of futures, to the clients' exceptions. */
+public final class Errors {
+    private Errors() {}
+
+    /** @param detail the broker's own message, which is preferred to ours about {@code subject} */
+    public static ApiException of(ErrorCode error, Object subject, @Nullable String detail) {
+        return withMessage(error, detail == null || detail.isBlank() ? subject + ": " + meaning(error) : detail);
+    }
+
+    public static ApiException of(ErrorCode error, Object subject) {
+        return of(error, subject, null);
+    }
+
+    public static void check(ErrorCode error, Object subject) {
+        if (error != ErrorCode.NONE) {
+            throw of(error, subject);
+        }
+    }
+
+    /** What a future failed with, as the application should see it. */
+    public static KafkaException from(Throwable failure) {
+        boolean wrapped = failure instanceof CompletionException || failure instanceof ExecutionException;
+        Throwable cause = wrapped && failure.getCause() != null ? failure.getCause() : failure;
+        if (cause instanceof KafkaException known) {
+            return known;
+        }
+        String message = String.valueOf(cause.getMessage());
+        if (cause instanceof RefusedException refusal) {
+            return withMessage(refusal.error(), message);
+        }
+        return cause instanceof IOException ? new NetworkException(message, cause) : new KafkaException(cause);
+    }
+
+    /** @param doing such as {@code listing topics} */
+    public static TimeoutException timeout(long timeoutMs, String doing, @Nullable Throwable lastCause) {
+        String reason = lastCause == null ? "no answer from the cluster" : lastCause.getMessage();
+        return new TimeoutException("Timed out after " + timeoutMs + " ms " + doing + ": " + reason, lastCause);
+    }
+
+    private static String meaning(ErrorCode error) {
+        return switch (error) {
+            case UNKNOWN_TOPIC_OR_PARTITION -> "no such topic or partition";
+            case UNKNOWN_TOPIC_ID -> "no topic has this id";
+            case INVALID_TOPIC_EXCEPTION -> "the name is not legal, or clients may not write to it";
+            case MESSAGE_TOO_LARGE -> "the batch is larger than the topic's max.message.bytes";
+            case NOT_ENOUGH_REPLICAS, NOT_ENOUGH_REPLICAS_AFTER_APPEND ->
+                "fewer replicas are in sync than min.insync.replicas";
+            case INVALID_SESSION_TIMEOUT ->
+                "session.timeout.ms is outside the broker's group.min.session.timeout.ms and group.max.session.timeout.ms";
+            case INCONSISTENT_GROUP_PROTOCOL ->
+                "its members have no partition.assignment.strategy in common with this consumer";
+            case TOPIC_DELETION_DISABLED -> "the cluster runs with delete.topic.enable=false";
+            default -> error.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        };
+    }
+
+    private static ApiException withMessage(ErrorCode error, String message) {
+        return switch (error) {
+            case UNKNOWN_SERVER_ERROR -> new UnknownServerException(message);
+            case CORRUPT_MESSAGE -> new CorruptRecordException(message);
+            case UNKNOWN_TOPIC_OR_PARTITION -> new UnknownTopicOrPartitionException(message);
+            case UNKNOWN_TOPIC_ID -> new UnknownTopicIdException(message);
+            case LEADER_NOT_AVAILABLE -> new LeaderNotAvailableException(message);
+            case NOT_LEADER_OR_FOLLOWER -> new NotLeaderOrFollowerException(message);
+            case REPLICA_NOT_AVAILABLE, KAFKA_STORAGE_ERROR, FENCED_LEADER_EPOCH, LISTENER_NOT_FOUND ->
+                new InvalidMetadataException(message);
+            case REQUEST_TIMED_OUT -> new TimeoutException(message);
+            case NETWORK_EXCEPTION -> new NetworkException(message);
+            case NOT_CONTROLLER -> new NotControllerException(message);
+            case MESSAGE_TOO_LARGE -> new RecordTooLargeException(message);
+            case RECORD_LIST_TOO_LARGE -> new RecordBatchTooLargeException(message);
+            case INVALID_RECORD -> new InvalidRecordException(message);
+            case INVALID_TIMESTAMP -> new InvalidTimestampException(message);
+            case INVALID_TOPIC_EXCEPTION -> new InvalidTopicException(message);
+            case NOT_ENOUGH_REPLICAS -> new NotEnoughReplicasException(message);
+            case NOT_ENOUGH_REPLICAS_AFTER_APPEND -> new NotEnoughReplicasAfterAppendException(message);
+            case INCONSISTENT_GROUP_PROTOCOL -> new InconsistentGroupProtocolException(message);
+            case INVALID_GROUP_ID -> new InvalidGroupIdException(message);
+            case INVALID_SESSION_TIMEOUT -> new InvalidSessionTimeoutException(message);
+            case GROUP_MAX_SIZE_REACHED -> new GroupMaxSizeReachedException(message);
+            case REBALANCE_IN_PROGRESS -> new RebalanceInProgressException(message);
+            case TOPIC_AUTHORIZATION_FAILED -> new TopicAuthorizationException(message);
+            case GROUP_AUTHORIZATION_FAILED -> new GroupAuthorizationException(message);
+            case CLUSTER_AUTHORIZATION_FAILED -> new ClusterAuthorizationException(message);
+            case UNSUPPORTED_VERSION -> new UnsupportedVersionException(message);
+            case TOPIC_ALREADY_EXISTS -> new TopicExistsException(message);
+            case INVALID_PARTITIONS -> new InvalidPartitionsException(message);
+            case INVALID_REPLICATION_FACTOR -> new InvalidReplicationFactorException(message);
+            case INVALID_REPLICA_ASSIGNMENT -> new InvalidReplicaAssignmentException(message);
+            case INVALID_CONFIG -> new InvalidConfigurationException(message);
+            case INVALID_REQUEST -> new InvalidRequestException(message);
+            case POLICY_VIOLATION -> new PolicyViolationException(message);
+            case TOPIC_DELETION_DISABLED -> new TopicDeletionDisabledException(message);
+            default -> error.isRetriable() ? new RetriableException(message) : new ApiException(message);
+        };
+    }
+}
