@@ -1,0 +1,175 @@
+package dev.odradek.server.zk;
+
+import dev.odradek.common.TopicPartition;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.zookeeper.Op;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the controller's writes, in order, in as few multis as fit. Each multi fails if the term has ended. */
+public final class ClusterWriter {
+    /** Leaves room in a request for the epoch check, and for the paths of a topic that fills a multi by itself. */
+    static final int MAX_MULTI_BYTES = Session.MAX_REQUEST_BYTES - 64 * 1024;
+
+    /** More than the header, the lengths and the ACL of an operation, also as the servers log it. */
+    private static final int OPERATION_OVERHEAD_BYTES = 64;
+
+    private final Session session;
+    private final ZkPaths paths;
+    private final ControllerTerm term;
+    private final List<Op> pending = new ArrayList<>();
+    private int pendingBytes;
+
+    /** The nodes that are created only if they are missing, and that exist by now. */
+    private final Set<String> present = new HashSet<>();
+
+    private ClusterWriter(Session session, ControllerTerm term) {
+        this.session = session;
+        this.paths = session.paths();
+        this.term = term;
+    }
+
+    /**
+     * Returns once all writes are durable; with none, it proves that the term still lasts. After a {@link ZkException},
+     * any prefix of the writes may have been applied.
+     */
+    public static void commit(ZkClient zk, ControllerTerm term, List<ZkWrite> writes) {
+        ClusterWriter writer = new ClusterWriter(zk.session(), term);
+        writer.findLeftovers(writes);
+        writes.forEach(writer::add);
+        writer.flush();
+    }
+
+    /** Apache Kafka creates a topic in several steps, and a crash between them leaves the first nodes behind. */
+    private void findLeftovers(List<ZkWrite> writes) {
+        Set<String> created = new HashSet<>();
+        Set<String> doubtful = new LinkedHashSet<>();
+        for (ZkWrite write : writes) {
+            if (write instanceof ZkWrite.CreateTopic create) {
+                created.add(create.topic());
+                doubtful.add(paths.topicConfig(create.topic()));
+            } else if (write instanceof ZkWrite.SetState set
+                    && set.state().partitionEpoch() == 0
+                    && !created.contains(set.partition().topic())) {
+                doubtful.addAll(parentsOfState(set.partition()));
+            }
+        }
+        present.addAll(session.read(doubtful).keySet());
+    }
+
+    private List<String> parentsOfState(TopicPartition partition) {
+        return List.of(paths.partitions(partition.topic()), paths.partition(partition));
+    }
+
+    private void add(ZkWrite write) {
+        if (write instanceof ZkWrite.SetState set) {
+            setState(set);
+        } else if (write instanceof ZkWrite.CreateTopic create) {
+            createTopic(create);
+        } else if (write instanceof ZkWrite.UpdateTopic update) {
+            together(set(
+                    paths.topic(update.topic()), TopicZnodes.encode(update.assignment()), update.expectedVersion()));
+        } else if (write instanceof ZkWrite.MarkForDeletion mark) {
+            together(create(paths.deletionMarker(mark.topic()), null));
+        } else if (write instanceof ZkWrite.RemoveDeletionMark unmark) {
+            removeTrees(List.of(paths.deletionMarker(unmark.topic())));
+        } else if (write instanceof ZkWrite.RemoveTopic remove) {
+            String topic = remove.topic();
+            removeTrees(List.of(paths.topic(topic), paths.topicConfig(topic), paths.deletionMarker(topic)));
+        } else {
+            reserveProducerIds((ZkWrite.ReserveProducerIds) write);
+        }
+    }
+
+    private void createTopic(ZkWrite.CreateTopic write) {
+        String configPath = paths.topicConfig(write.topic());
+        byte[] config = TopicZnodes.encodeConfig(write.overrides());
+        together(
+                present.contains(configPath) ? set(configPath, config, -1) : create(configPath, config),
+                create(paths.topic(write.topic()), TopicZnodes.encode(write.assignment())));
+    }
+
+    private void setState(ZkWrite.SetState write) {
+        String path = paths.state(write.partition());
+        byte[] state = TopicZnodes.encodeState(write.state(), term.epoch());
+        if (write.state().partitionEpoch() > 0) {
+            together(set(path, state, write.state().partitionEpoch() - 1));
+            return;
+        }
+        for (String parent : parentsOfState(write.partition())) {
+            if (present.add(parent)) {
+                together(create(parent, null));
+            }
+        }
+        together(create(path, state));
+    }
+
+    private void reserveProducerIds(ZkWrite.ReserveProducerIds write) {
+        byte[] block = Json.object(
+                "version", 1,
+                "broker", write.brokerId(),
+                "block_start", String.valueOf(write.firstId()),
+                "block_end", String.valueOf(write.lastId()));
+        together(set(paths.producerIdBlock(), block, write.expectedVersion()));
+    }
+
+    /** Removes all that is below the roots, and then in one step those of the roots that exist. */
+    private void removeTrees(List<String> roots) {
+        Map<String, List<String>> level = session.children(roots);
+        Sized[] last = roots.stream()
+                .filter(level::containsKey)
+                .map(ClusterWriter::delete)
+                .toArray(Sized[]::new);
+        List<String> descendants = new ArrayList<>();
+        while (!level.isEmpty()) {
+            List<String> below = new ArrayList<>();
+            level.forEach((parent, names) -> names.forEach(name -> below.add(parent + "/" + name)));
+            descendants.addAll(below);
+            level = session.children(below);
+        }
+        Collections.reverse(descendants);
+        descendants.forEach(path -> together(delete(path)));
+        together(last);
+        roots.forEach(present::remove);
+    }
+
+    private void together(Sized... operations) {
+        int bytes = 0;
+        for (Sized operation : operations) {
+            bytes += operation.dataBytes() + operation.op().getPath().length() + OPERATION_OVERHEAD_BYTES;
+        }
+        if (!pending.isEmpty() && pendingBytes + bytes > MAX_MULTI_BYTES) {
+            flush();
+        }
+        for (Sized operation : operations) {
+            pending.add(operation.op());
+        }
+        pendingBytes += bytes;
+    }
+
+    private void flush() {
+        pending.add(0, Op.check(paths.controllerEpoch(), term.epochVersion()));
+        session.multi(pending);
+        pending.clear();
+        pendingBytes = 0;
+    }
+
+    private record Sized(Op op, int dataBytes) {}
+
+    private static Sized create(String path, byte @Nullable [] data) {
+        return new Sized(Session.create(path, data), data == null ? 0 : data.length);
+    }
+
+    private static Sized set(String path, byte[] data, int expectedVersion) {
+        return new Sized(Op.setData(path, data, expectedVersion), data.length);
+    }
+
+    private static Sized delete(String path) {
+        return new Sized(Op.delete(path, -1), 0);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.odradek.server.zk;
+
+import dev.odradek.network.HostPort;
+import dev.odradek.server.metadata.BrokerInfo;
+import dev.odradek.server.metadata.Endpoint;
+import dev.odradek.server.support.StartupException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.Watcher;
+import org.apache.zookeeper.ZooKeeper;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps this broker's ephemeral node in place until the {@link ZkClient} is closed. */
+public final class Registration {
+    private static final Logger LOG = LoggerFactory.getLogger(Registration.class);
+    private static final int PROBE_TIMEOUT_MS = 1000;
+
+    private final ZkClient zk;
+    private final Session session;
+    private final Consumer<StartupException> onIdLost;
+    private volatile long epoch = -1;
+
+    /** @param onIdLost hears, on a background thread, that a rival took the id while our session had expired */
+    public Registration(ZkClient zk, Consumer<StartupException> onIdLost) {
+        this.zk = zk;
+        this.session = zk.session();
+        this.onIdLost = onIdLost;
+    }
+
+    /** -1 until registered. The controller can learn a new epoch a moment before this shows it. */
+    public long epoch() {
+        return epoch;
+    }
+
+    /** Blocks until registered, which after a crash takes up to a session timeout. Call it once. */
+    public void register(BrokerInfo broker) {
+        zk.atStart(() -> claim(broker));
+        new Renewal(broker).trigger.run();
+    }
+
+    private long claim(BrokerInfo broker) {
+        String path = session.paths().broker(broker.id());
+        // ZooKeeper rounds an expiry up to its next tick, and a tick is at most half of a session timeout.
+        long patienceMs = session.call(ZooKeeper::getSessionTimeout) * 3L / 2 + PROBE_TIMEOUT_MS;
+        long deadlineNs = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(patienceMs);
+        boolean waiting = false;
+        while (true) {
+            Op create = Session.createEphemeral(path, BrokerZnode.encode(broker, System.currentTimeMillis()));
+            session.catchUp();
+            Znode holder = session.read(path);
+            if (holder == null) {
+                session.attempt(List.of(create));
+            } else if (session.owns(holder)) {
+                return adopt(broker, holder.stat().getCzxid());
+            } else if (holder.stat().getCzxid() == epoch) {
+                // Our own, from a session that we gave up during an outage and that ZooKeeper has yet to expire.
+                session.attempt(List.of(Op.delete(path, holder.stat().getVersion()), create));
+            } else if (System.nanoTime() - deadlineNs > 0) {
+                throw duplicate(broker, BrokerZnode.decode(holder));
+            } else if (waiting) {
+                ZkClient.pause();
+            } else {
+                refuseLiveRival(broker, BrokerZnode.decode(holder));
+                LOG.info(
+                        "Broker id {} is still registered, as it is after a crash. Waiting up to {} s for that "
+                                + "ZooKeeper session to expire",
+                        broker.id(),
+                        patienceMs / 1000);
+                waiting = true;
+            }
+        }
+    }
+
+    private long adopt(BrokerInfo broker, long createdZxid) {
+        if (epoch != createdZxid) {
+            epoch = createdZxid;
+            LOG.info("Registered broker {} at {} with epoch {}", broker.id(), broker.endpoints(), createdZxid);
+        }
+        return createdZxid;
+    }
+
+    /** An answer at one of our own addresses proves nothing: it may come from this process. */
+    private static void refuseLiveRival(BrokerInfo broker, @Nullable BrokerInfo holder) {
+        List<HostPort> ours = broker.endpoints().stream().map(Endpoint::address).toList();
+        if (holder != null
+                && holder.endpoints().stream()
+                        .map(Endpoint::address)
+                        .anyMatch(address -> !ours.contains(address) && answers(address))) {
+            throw duplicate(broker, holder);
+        }
+    }
+
+    private static boolean answers(HostPort address) {
+        try (Socket probe = new Socket()) {
+            probe.connect(new InetSocketAddress(address.host(), address.port()), PROBE_TIMEOUT_MS);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static StartupException duplicate(BrokerInfo broker, @Nullable BrokerInfo holder) {
+        return new StartupException("Broker id " + broker.id() + " is in use by a running broker"
+                + (holder == null ? "" : " at " + holder.endpoints())
+                + ". Give this broker another broker.id, or stop that one.");
+    }
+
+    /** Registers again after the session expired or someone deleted the node. */
+    private final class Renewal {
+        private final BrokerInfo broker;
+        private final Runnable trigger = zk.keepUp(this::renew);
+        private final Watcher watcher = event -> trigger.run();
+        private boolean lost;
+
+        Renewal(BrokerInfo broker) {
+            this.broker = broker;
+        }
+
+        private void renew() {
+            if (lost) {
+                return;
+            }
+            try {
+                session.watch(session.paths().broker(broker.id()), watcher);
+                claim(broker);
+            } catch (StartupException e) {
+                lost = true;
+                onIdLost.accept(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+package dev.odradek.server.zk;
+
+import dev.odradek.server.support.StartupException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.framework.state.ConnectionState;
+import org.apache.curator.retry.RetryNTimes;
+import org.apache.zookeeper.AddWatchMode;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.OpResult;
+import org.apache.zookeeper.Watcher;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.client.ConnectStringParser;
+import org.apache.zookeeper.client.ZKClientConfig;
+import org.apache.zookeeper.common.ZKConfig;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connection to ZooKeeper, which Curator renews when it breaks or expires. Calls block, are made once and throw
+ * {@link ZkException}: a write that is repeated blindly cannot tell its own first try from a rival's.
+ */
+final class Session implements AutoCloseable {
+    /** ZooKeeper's default bound on a request, and so on a node. A larger request costs the connection. */
+    static final int MAX_REQUEST_BYTES = 1024 * 1024 - 1;
+
+    /** The size of a node is unknown until it is read, so a read has room for this many of the largest. */
+    private static final int NODES_PER_READ = 500;
+
+    private final CuratorFramework curator;
+    private final ZkPaths paths;
+
+    interface Call<T> {
+        T on(ZooKeeper zooKeeper) throws KeeperException, InterruptedException;
+    }
+
+    private Session(CuratorFramework curator, ZkPaths paths) {
+        this.curator = curator;
+        this.paths = paths;
+    }
+
+    /** Connects to {@code HOST:PORT,.../CHROOT}, or throws a StartupException. */
+    static Session open(String address, Duration sessionTimeout, Duration connectTimeout) {
+        ZkPaths paths = new ZkPaths(chrootOf(address));
+        ZKClientConfig options = new ZKClientConfig();
+        options.setProperty(ZKConfig.JUTE_MAXBUFFER, String.valueOf((NODES_PER_READ + 1) * MAX_REQUEST_BYTES));
+        options.setProperty(ZKClientConfig.ENABLE_CLIENT_SASL_KEY, "false");
+        CuratorFramework curator = CuratorFrameworkFactory.builder()
+                .connectString(address.split("/", 2)[0])
+                .sessionTimeoutMs((int) sessionTimeout.toMillis())
+                .connectionTimeoutMs((int) sessionTimeout.toMillis())
+                .retryPolicy(new RetryNTimes(0, 0))
+                .ensembleTracker(false)
+                .zkClientConfig(options)
+                .build();
+        Session session = new Session(curator, paths);
+        curator.start();
+        if (!session.call(
+                unused -> curator.blockUntilConnected((int) connectTimeout.toMillis(), TimeUnit.MILLISECONDS))) {
+            curator.close();
+            throw new StartupException("Cannot reach ZooKeeper at " + address + " within " + connectTimeout.toMillis()
+                    + " ms. Start ZooKeeper, or correct the address.");
+        }
+        return session;
+    }
+
+    private static String chrootOf(String address) {
+        try {
+            ConnectStringParser parsed = new ConnectStringParser(address);
+            if (parsed.getServerAddresses().isEmpty()) {
+                throw new IllegalArgumentException("it names no server");
+            }
+            return parsed.getChrootPath() == null ? "" : parsed.getChrootPath();
+        } catch (IllegalArgumentException e) {
+            throw new StartupException(
+                    "'" + address + "' is not a ZooKeeper address (" + e.getMessage()
+                            + "). Write HOST:PORT[,HOST:PORT...][/CHROOT], such as localhost:2181.",
+                    e);
+        }
+    }
+
+    ZkPaths paths() {
+        return paths;
+    }
+
+    <T> T call(Call<T> call) {
+        try {
+            return call.on(curator.getZookeeperClient().getZooKeeper());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ZkException(e);
+        } catch (Exception e) {
+            throw new ZkException(e);
+        }
+    }
+
+    boolean owns(Znode node) {
+        return node.stat().getEphemeralOwner() == call(ZooKeeper::getSessionId);
+    }
+
+    /** The listener runs on Curator's thread and must not block. */
+    void onStateChange(Consumer<ConnectionState> listener) {
+        curator.getConnectionStateListenable().addListener((client, state) -> listener.accept(state));
+    }
+
+    /** Lasts as long as the session, but what happens while it is disconnected goes unreported. Idempotent. */
+    void watch(String path, Watcher watcher) {
+        call(zooKeeper -> {
+            zooKeeper.addWatch(path, watcher, AddWatchMode.PERSISTENT_RECURSIVE);
+            return path;
+        });
+    }
+
+    /** Ends every watch on the path, without waiting for the server. */
+    void unwatch(String path) {
+        call(zooKeeper -> {
+            zooKeeper.removeAllWatches(path, Watcher.WatcherType.Any, true, (code, node, context) -> {}, null);
+            return path;
+        });
+    }
+
+    /** Makes the next read see every write that is complete by now, even through a server that lags. */
+    void catchUp() {
+        call(zooKeeper -> {
+            zooKeeper.sync("/", (code, path, context) -> {}, null);
+            return zooKeeper;
+        });
+    }
+
+    @Nullable
+    Znode read(String path) {
+        return read(List.of(path)).get(path);
+    }
+
+    /** Those of the nodes that exist, by path. */
+    Map<String, Znode> read(Collection<String> nodes) {
+        Map<String, Znode> found = new HashMap<>();
+        readEach(
+                nodes, Op::getData, (path, result) -> found.put(path, Znode.of(path, (OpResult.GetDataResult) result)));
+        return found;
+    }
+
+    /** Empty if the parent does not exist. */
+    List<String> children(String parent) {
+        return children(List.of(parent)).getOrDefault(parent, List.of());
+    }
+
+    /** The names under those of the parents that exist. */
+    Map<String, List<String>> children(Collection<String> parents) {
+        Map<String, List<String>> found = new HashMap<>();
+        readEach(
+                parents,
+                Op::getChildren,
+                (path, result) -> found.put(path, ((OpResult.GetChildrenResult) result).getChildren()));
+        return found;
+    }
+
+    private void readEach(Collection<String> nodes, Function<String, Op> read, BiConsumer<String, OpResult> onFound) {
+        List<String> all = new ArrayList<>(nodes);
+        for (int from = 0; from < all.size(); from += NODES_PER_READ) {
+            List<String> batch = all.subList(from, Math.min(all.size(), from + NODES_PER_READ));
+            List<OpResult> results = multi(batch.stream().map(read).toList());
+            for (int i = 0; i < batch.size(); i++) {
+                if (!(results.get(i) instanceof OpResult.ErrorResult error)) {
+                    onFound.accept(batch.get(i), results.get(i));
+                } else if (error.getErr() != Code.NONODE.intValue()) {
+                    throw new ZkException(KeeperException.create(Code.get(error.getErr()), batch.get(i)));
+                }
+            }
+        }
+    }
+
+    List<OpResult> multi(List<Op> operations) {
+        return call(zooKeeper -> zooKeeper.multi(operations));
+    }
+
+    /** False, with nothing written, if a node was not as the operations expect because someone else came first. */
+    boolean attempt(List<Op> writes) {
+        try {
+            multi(writes);
+            return true;
+        } catch (ZkException e) {
+            if (e.code() == Code.NODEEXISTS || e.code() == Code.BADVERSION || e.code() == Code.NONODE) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    static Op create(String path, byte @Nullable [] data) {
+        return Op.create(path, data, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+    }
+
+    static Op createEphemeral(String path, byte[] data) {
+        return Op.create(path, data, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
+    }
+
+    @Override
+    public void close() {
+        curator.close();
+    }
+}

@@ -1,0 +1,37 @@
+package dev.odradek.server.zk;
+
+import dev.odradek.common.Uuid;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The contents of a topic's znode.
+ *
+ * @param id zero if the node has none
+ * @param replicas the brokers of each partition by its index, the preferred leader first
+ * @param adding by partition, the replicas that a move under way is adding; likewise {@code removing}
+ */
+public record TopicAssignment(
+        Uuid id,
+        List<List<Integer>> replicas,
+        Map<Integer, List<Integer>> adding,
+        Map<Integer, List<Integer>> removing) {
+
+    public TopicAssignment(Uuid id, List<List<Integer>> replicas) {
+        this(id, replicas, Map.of(), Map.of());
+    }
+
+    public TopicAssignment withId(Uuid newId) {
+        return new TopicAssignment(newId, replicas, adding, removing);
+    }
+
+    public TopicAssignment withReplicas(List<List<Integer>> newReplicas) {
+        return new TopicAssignment(id, List.copyOf(newReplicas), adding, removing);
+    }
+
+    /** Whether one ZooKeeper request can carry this together with the topic's overrides. */
+    public boolean fitsInZooKeeper(Map<String, String> overrides) {
+        int bytes = TopicZnodes.encode(this).length + TopicZnodes.encodeConfig(overrides).length;
+        return bytes <= ClusterWriter.MAX_MULTI_BYTES;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.odradek.server.zk;
+
+import dev.odradek.common.Uuid;
+import dev.odradek.server.metadata.LeaderAndIsr;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The contents of a topic's znodes: its assignment, its overrides and the states of its partitions. */
+final class TopicZnodes {
+    private TopicZnodes() {}
+
+    static byte[] encode(TopicAssignment assignment) {
+        Map<Integer, List<Integer>> partitions = new LinkedHashMap<>();
+        assignment.replicas().forEach(replicas -> partitions.put(partitions.size(), replicas));
+        return Json.object(
+                "partitions", partitions,
+                "topic_id", assignment.id().toString(),
+                "adding_replicas", assignment.adding(),
+                "removing_replicas", assignment.removing(),
+                "version", 3);
+    }
+
+    static TopicAssignment decodeAssignment(Json json) {
+        Map<Integer, List<Integer>> partitions = byPartition(json.get("partitions"));
+        List<List<Integer>> assignment = new ArrayList<>();
+        do {
+            List<Integer> replicas = partitions.getOrDefault(assignment.size(), List.of());
+            if (replicas.isEmpty() || Set.copyOf(replicas).size() < replicas.size()) {
+                throw new IllegalArgumentException("partition " + assignment.size() + " needs distinct replicas");
+            }
+            assignment.add(replicas);
+        } while (assignment.size() < partitions.size());
+        Json id = json.get("topic_id");
+        return new TopicAssignment(
+                id.isAbsent() ? Uuid.ZERO_UUID : Uuid.fromString(id.text()),
+                List.copyOf(assignment),
+                byPartition(json.get("adding_replicas")),
+                byPartition(json.get("removing_replicas")));
+    }
+
+    private static Map<Integer, List<Integer>> byPartition(Json json) {
+        Map<Integer, List<Integer>> brokers = new TreeMap<>();
+        if (!json.isAbsent()) {
+            json.members(list -> list.elements(Json::integer))
+                    .forEach((partition, ids) -> brokers.put(Integer.parseInt(partition), ids));
+        }
+        return brokers;
+    }
+
+    static byte[] encodeConfig(Map<String, String> overrides) {
+        return Json.object("version", 1, "config", overrides);
+    }
+
+    static Map<String, String> decodeConfig(@Nullable Znode node) {
+        Map<String, String> overrides =
+                node == null ? null : node.decode(json -> json.get("config").members(Json::text));
+        return overrides == null ? Map.of() : overrides;
+    }
+
+    static byte[] encodeState(LeaderAndIsr state, int controllerEpoch) {
+        return Json.object(
+                "controller_epoch", controllerEpoch,
+                "leader", state.leader(),
+                "version", 1,
+                "leader_epoch", state.leaderEpoch(),
+                "isr", state.isr());
+    }
+
+    static StoredState decodeState(Znode node) {
+        LeaderAndIsr state = node.decode(json -> new LeaderAndIsr(
+                json.get("leader").integer(),
+                json.get("leader_epoch").integer(),
+                json.get("isr").elements(Json::integer),
+                node.stat().getVersion()));
+        return new StoredState(state, node.stat().getMzxid());
+    }
+}

@@ -1,0 +1,207 @@
+package dev.odradek.server.zk;
+
+import dev.odradek.common.Uuid;
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.support.StartupException;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.apache.curator.framework.state.ConnectionState;
+import org.apache.zookeeper.Op;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A broker's ZooKeeper session, and what it learns there before it can start. Thread-safe; every call blocks. */
+public final class ZkClient implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ZkClient.class);
+    private static final long RETRY_MS = 100;
+    private static final long UPKEEP_RETRY_MS = 1000;
+
+    private final BrokerConfig config;
+    private final Duration patience;
+    private final Session session;
+    private final ScheduledExecutorService upkeep = new ScheduledThreadPoolExecutor(
+            1, new DefaultThreadFactory("zk-upkeep", true), new ThreadPoolExecutor.DiscardPolicy());
+
+    private ZkClient(BrokerConfig config) {
+        Duration sessionTimeout = Duration.ofMillis(config.get(BrokerKeys.ZOOKEEPER_SESSION_TIMEOUT_MS));
+        this.config = config;
+        this.patience = Duration.ofMillis(config.zooKeeperConnectionTimeoutMs());
+        this.session = Session.open(address(), sessionTimeout, patience);
+    }
+
+    /** Connects, and creates the chroot and the standard nodes where they are missing. */
+    public static ZkClient connect(BrokerConfig config) {
+        ZkClient client = new ZkClient(config);
+        try {
+            client.atStart(client::createSkeleton);
+            return client;
+        } catch (StartupException e) {
+            client.close();
+            throw e;
+        }
+    }
+
+    private boolean createSkeleton() {
+        while (true) {
+            session.catchUp();
+            List<String> skeleton = session.paths().skeleton();
+            Set<String> present = session.read(skeleton).keySet();
+            List<Op> missing = skeleton.stream()
+                    .filter(path -> !present.contains(path))
+                    .map(path -> Session.create(path, null))
+                    .toList();
+            if (missing.isEmpty() || session.attempt(missing)) {
+                return true;
+            }
+        }
+    }
+
+    /**
+     * The cluster's id. A broker that has data never founds a cluster: it would take an empty ZooKeeper, or a wrong
+     * chroot, for a cluster without topics.
+     */
+    public String clusterId(@Nullable String expectedOnDisk) {
+        String id = atStart(() -> readOrCreateClusterId(expectedOnDisk));
+        if (expectedOnDisk != null && !expectedOnDisk.equals(id)) {
+            throw wrongCluster(expectedOnDisk, "holds cluster " + id);
+        }
+        return id;
+    }
+
+    private String readOrCreateClusterId(@Nullable String expectedOnDisk) {
+        String path = session.paths().clusterId();
+        while (true) {
+            session.catchUp();
+            Znode node = session.read(path);
+            if (node != null) {
+                String id = node.decode(json -> json.get("id").text());
+                if (id == null) {
+                    throw new StartupException(
+                            "The znode " + path + " holds no cluster id. Set it to "
+                                    + "{\"version\":\"1\",\"id\":\"ID\"}, with the cluster.id from a broker's meta.properties.");
+                }
+                return id;
+            }
+            if (expectedOnDisk != null) {
+                throw wrongCluster(expectedOnDisk, "holds no cluster");
+            }
+            byte[] fresh = Json.object("version", "1", "id", Uuid.randomUuid().toString());
+            session.attempt(List.of(Session.create(path, fresh)));
+        }
+    }
+
+    private StartupException wrongCluster(String expectedOnDisk, String found) {
+        return new StartupException("The data in log.dirs belongs to cluster " + expectedOnDisk + ", but ZooKeeper at "
+                + address() + " " + found + ". Check zookeeper.connect and its chroot, restore ZooKeeper's data, or "
+                + "point log.dirs at an empty directory. No data was changed.");
+    }
+
+    /** An id above reserved.broker.max.id that no other broker was given. */
+    public int generateBrokerId() {
+        String path = session.paths().brokerSequence();
+        int sequence = atStart(() -> session.call(zooKeeper -> zooKeeper.setData(path, new byte[0], -1)))
+                .getVersion();
+        return config.get(BrokerKeys.RESERVED_BROKER_MAX_ID) + sequence;
+    }
+
+    Session session() {
+        return session;
+    }
+
+    private String address() {
+        return config.get(BrokerKeys.ZOOKEEPER_CONNECT);
+    }
+
+    /** Repeats {@code work} through an outage that is no longer than the connection timeout. */
+    <T> T patiently(Supplier<T> work) {
+        long deadlineNs = System.nanoTime() + patience.toNanos();
+        while (true) {
+            try {
+                return work.get();
+            } catch (ZkException e) {
+                if (!e.isOutage() || System.nanoTime() - deadlineNs > 0) {
+                    throw e;
+                }
+                pause();
+            }
+        }
+    }
+
+    <T> T atStart(Supplier<T> work) {
+        try {
+            return patiently(work);
+        } catch (ZkException e) {
+            throw new StartupException(
+                    "ZooKeeper at " + address() + " failed a request (" + e.getMessage()
+                            + "). Check that it has a quorum and that its ACLs let this broker write.",
+                    e);
+        }
+    }
+
+    static void pause() {
+        try {
+            Thread.sleep(RETRY_MS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ZkException(e);
+        }
+    }
+
+    /**
+     * Has {@code task} run in the background after every reconnection, and whenever the returned trigger is called. A
+     * run that fails is repeated without limit.
+     */
+    Runnable keepUp(Runnable task) {
+        Chore chore = new Chore(task);
+        session.onStateChange(state -> {
+            if (state == ConnectionState.RECONNECTED) {
+                chore.schedule(0);
+            }
+        });
+        return () -> chore.schedule(0);
+    }
+
+    /** Ends the session, which removes this broker's ephemeral nodes at once. */
+    @Override
+    public void close() {
+        upkeep.shutdownNow();
+        session.close();
+    }
+
+    private final class Chore {
+        private final Runnable task;
+        private final AtomicBoolean scheduled = new AtomicBoolean();
+
+        Chore(Runnable task) {
+            this.task = task;
+        }
+
+        void schedule(long delayMs) {
+            if (scheduled.compareAndSet(false, true)) {
+                upkeep.schedule(this::run, delayMs, TimeUnit.MILLISECONDS);
+            }
+        }
+
+        private void run() {
+            scheduled.set(false);
+            try {
+                task.run();
+            } catch (RuntimeException e) {
+                if (!upkeep.isShutdown()) {
+                    LOG.warn("Trying again in {} ms after {}", UPKEEP_RETRY_MS, e.toString());
+                    schedule(UPKEEP_RETRY_MS);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.odradek.server.zk;
+
+import dev.odradek.common.TopicPartition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where each znode is. The chroot is a prefix here and not part of the session, so that one session can create it too.
+ *
+ * @param root the chroot, or empty
+ */
+record ZkPaths(String root) {
+    /** The nodes that every broker expects to find, parents first. */
+    List<String> skeleton() {
+        List<String> nodes = new ArrayList<>();
+        for (int end = 1; end <= root.length(); end++) {
+            if (end == root.length() || root.charAt(end) == '/') {
+                nodes.add(root.substring(0, end));
+            }
+        }
+        nodes.addAll(List.of(brokers(), brokerIds(), topics(), brokerSequence()));
+        nodes.addAll(List.of(root + "/admin", deletionMarkers(), producerIdBlock()));
+        nodes.addAll(List.of(root + "/config", configChanges(), topicConfigs()));
+        Stream.of("/config/clients", "/config/users", "/config/brokers", "/config/ips", "/cluster", "/consumers")
+                .forEach(node -> nodes.add(root + node));
+        nodes.addAll(List.of(root + "/isr_change_notification", root + "/log_dir_event_notification"));
+        return nodes;
+    }
+
+    String clusterId() {
+        return root + "/cluster/id";
+    }
+
+    String controller() {
+        return root + "/controller";
+    }
+
+    String controllerEpoch() {
+        return root + "/controller_epoch";
+    }
+
+    String features() {
+        return root + "/feature";
+    }
+
+    String producerIdBlock() {
+        return root + "/latest_producer_id_block";
+    }
+
+    String brokers() {
+        return root + "/brokers";
+    }
+
+    String brokerSequence() {
+        return brokers() + "/seqid";
+    }
+
+    String brokerIds() {
+        return brokers() + "/ids";
+    }
+
+    String broker(int id) {
+        return brokerIds() + "/" + id;
+    }
+
+    String topics() {
+        return brokers() + "/topics";
+    }
+
+    String topic(String name) {
+        return topics() + "/" + name;
+    }
+
+    String partitions(String topic) {
+        return topic(topic) + "/partitions";
+    }
+
+    String partition(TopicPartition partition) {
+        return partitions(partition.topic()) + "/" + partition.partition();
+    }
+
+    String state(TopicPartition partition) {
+        return partition(partition) + "/state";
+    }
+
+    String deletionMarkers() {
+        return root + "/admin/delete_topics";
+    }
+
+    String deletionMarker(String topic) {
+        return deletionMarkers() + "/" + topic;
+    }
+
+    String topicConfigs() {
+        return root + "/config/topics";
+    }
+
+    String topicConfig(String topic) {
+        return topicConfigs() + "/" + topic;
+    }
+
+    String configChanges() {
+        return root + "/config/changes";
+    }
+
+    /** The name of {@code path} if it lies directly under {@code parent}. */
+    static @Nullable String childName(String parent, String path) {
+        boolean direct = path.startsWith(parent) && path.lastIndexOf('/') == parent.length();
+        return direct ? path.substring(parent.length() + 1) : null;
+    }
+}
