@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Replay {
     private static final int COMMIT_MARKER = 1;
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Stored(long offset, byte[] key, byte @Nullable [] value) {}
 
     private final Shard shard;

@@ -87,6 +87,7 @@ public final class Tenure {
     }
 
     /** Fails the answer if the tenure ends before it is given. */
+    @SuppressWarnings("CollectionUndefinedEquality") // A future is equal only to itself.
     void watch(CompletableFuture<?> answer) {
         unanswered.add(answer);
         answer.whenComplete((result, failure) -> unanswered.remove(answer));

@@ -7,6 +7,7 @@ import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.apache.kafka.common.Uuid;
@@ -21,6 +22,7 @@ import org.apache.kafka.common.record.MemoryRecords;
 /** Fills Apache's message classes at random. Their own schemas say which fields a version has; the rest stay default. */
 final class RandomApacheMessages {
     private static final int[] CHARACTERS = "az09-_. \0é漢😀".codePoints().toArray();
+    private static final List<ErrorCode> ERRORS = List.of(ErrorCode.values());
     private static final int UNKNOWN_TAG = 10_000;
 
     private final Random random;
@@ -66,7 +68,7 @@ final class RandomApacheMessages {
         if (nullable && random.nextInt(4) == 0) {
             field.set(message, null);
         } else if (snakeCaseName.endsWith("error_code")) {
-            field.set(message, (short) ErrorCode.values()[random.nextInt(ErrorCode.values().length)].code());
+            field.set(message, (short) ERRORS.get(random.nextInt(ERRORS.size())).code());
         } else {
             field.set(message, value(field.getGenericType()));
         }
