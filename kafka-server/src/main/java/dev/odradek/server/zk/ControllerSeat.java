@@ -18,21 +18,30 @@ public final class ControllerSeat {
     /** The zxid that created the node we last held. */
     private long heldZxid = -1;
 
-    /** Both listeners run on ZooKeeper's threads and must not block. */
-    public ControllerSeat(ZkClient zk, int brokerId, Runnable onDoubt, Runnable onSessionLost) {
+    /** Called on ZooKeeper's threads; must not block. */
+    public interface Listener {
+        void onSeatChanged();
+
+        /** Anything may have changed unreported while the connection was down. */
+        void onReconnected();
+
+        void onSessionLost();
+    }
+
+    public ControllerSeat(ZkClient zk, int brokerId, Listener listener) {
         this.session = zk.session();
         this.paths = session.paths();
         this.brokerId = brokerId;
         this.watcher = event -> {
             if (event.getPath() != null) {
-                onDoubt.run();
+                listener.onSeatChanged();
             }
         };
         session.onStateChange(state -> {
             if (state == ConnectionState.LOST) {
-                onSessionLost.run();
+                listener.onSessionLost();
             } else if (state == ConnectionState.RECONNECTED) {
-                onDoubt.run();
+                listener.onReconnected();
             }
         });
     }

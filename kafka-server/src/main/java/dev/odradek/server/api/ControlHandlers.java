@@ -1,0 +1,34 @@
+package dev.odradek.server.api;
+
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.controller.Controller;
+import dev.odradek.server.controller.ProducerIds;
+import dev.odradek.server.controller.TopicCreator;
+import dev.odradek.server.metadata.MetadataCache;
+import java.util.List;
+
+/** The handlers that show the cluster, change its topics and speak for the controller. */
+public final class ControlHandlers {
+    private ControlHandlers() {}
+
+    public static List<ApiHandler<?, ?>> of(
+            BrokerConfig config,
+            String clusterId,
+            MetadataCache metadata,
+            Controller controller,
+            TopicCreator topicCreator,
+            ProducerIds producerIds) {
+        return List.of(
+                new MetadataHandler(
+                        clusterId, metadata, topicCreator, config.get(BrokerKeys.AUTO_CREATE_TOPICS_ENABLE)),
+                new DescribeClusterHandler(clusterId, metadata),
+                new InitProducerIdHandler(producerIds),
+                new CreateTopicsHandler(config, controller),
+                new CreatePartitionsHandler(controller),
+                new DeleteTopicsHandler(controller),
+                new AlterPartitionHandler(controller),
+                new ControlledShutdownHandler(controller),
+                new AllocateProducerIdsHandler(controller));
+    }
+}

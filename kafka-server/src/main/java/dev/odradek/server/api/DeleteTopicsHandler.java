@@ -1,0 +1,79 @@
+package dev.odradek.server.api;
+
+import dev.odradek.common.Uuid;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.protocol.message.DeleteTopicsRequest;
+import dev.odradek.protocol.message.DeleteTopicsResponse;
+import dev.odradek.server.controller.Controller;
+import dev.odradek.server.network.RequestContext;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+
+/** Deletes topics by name or by id. With a positive timeout it answers once the running brokers have dropped them. */
+final class DeleteTopicsHandler implements ApiHandler<DeleteTopicsRequest, DeleteTopicsResponse> {
+    private static final int FIRST_VERSION_WITH_DISABLED_ERROR = 3;
+
+    private final Controller controller;
+
+    DeleteTopicsHandler(Controller controller) {
+        this.controller = controller;
+    }
+
+    @Override
+    public ApiKey api() {
+        return ApiKey.DELETE_TOPICS;
+    }
+
+    @Override
+    public CompletableFuture<DeleteTopicsResponse> handle(DeleteTopicsRequest request, RequestContext context) {
+        return TopicBatch.change(
+                        topicsOf(request),
+                        topic -> Objects.requireNonNullElse(topic.name(), topic.topicId()),
+                        topic -> delete(topic, request.timeoutMs())
+                                .thenApply(deleted -> new DeleteTopicsResponse.Topic()
+                                        .name(deleted.name())
+                                        .topicId(deleted.assignment().id())),
+                        (topic, refusal) -> refused(topic, refusal.error(), context.version())
+                                .errorMessage(refusal.getMessage()))
+                .thenApply(new DeleteTopicsResponse()::responses);
+    }
+
+    private static List<DeleteTopicsRequest.Topic> topicsOf(DeleteTopicsRequest request) {
+        return request.topicNames().isEmpty()
+                ? request.topics()
+                : request.topicNames().stream()
+                        .distinct()
+                        .map(name -> new DeleteTopicsRequest.Topic().name(name))
+                        .toList();
+    }
+
+    private CompletableFuture<Controller.DeletedTopic> delete(DeleteTopicsRequest.Topic topic, int timeoutMs) {
+        String name = topic.name();
+        if (name == null) {
+            return controller.deleteTopic(topic.topicId(), timeoutMs);
+        }
+        if (!topic.topicId().equals(Uuid.ZERO_UUID)) {
+            throw new RefusedException(ErrorCode.INVALID_REQUEST, "Give either a topic's name or its id, not both.");
+        }
+        return controller.deleteTopic(name, timeoutMs);
+    }
+
+    private static DeleteTopicsResponse.Topic refused(DeleteTopicsRequest.Topic topic, ErrorCode error, int version) {
+        boolean tooNew = error == ErrorCode.TOPIC_DELETION_DISABLED && version < FIRST_VERSION_WITH_DISABLED_ERROR;
+        return new DeleteTopicsResponse.Topic()
+                .name(topic.name())
+                .topicId(topic.topicId())
+                .errorCode(tooNew ? ErrorCode.INVALID_REQUEST : error);
+    }
+
+    @Override
+    public DeleteTopicsResponse refuse(DeleteTopicsRequest request, ErrorCode error, int version) {
+        return new DeleteTopicsResponse()
+                .responses(topicsOf(request).stream()
+                        .map(topic -> refused(topic, error, version))
+                        .toList());
+    }
+}

@@ -1,0 +1,158 @@
+package dev.odradek.server.controller;
+
+import static dev.odradek.server.metadata.LeaderAndIsr.DELETING;
+
+import dev.odradek.network.HostPort;
+import dev.odradek.protocol.message.LeaderAndIsrRequest;
+import dev.odradek.protocol.message.StopReplicaRequest;
+import dev.odradek.protocol.message.UpdateMetadataRequest;
+import dev.odradek.server.metadata.Endpoint;
+import dev.odradek.server.metadata.LeaderAndIsr;
+import dev.odradek.server.zk.RegisteredBroker;
+import dev.odradek.server.zk.TopicAssignment;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** Spells the controller's state as the three requests that brokers take from it. */
+final class ControlRequests {
+    /** The type of an UpdateMetadata that lists every partition. */
+    static final int FULL = 2;
+
+    private final ControllerSettings settings;
+    private final int epoch;
+    private final LiveBrokers brokers;
+
+    ControlRequests(ControllerSettings settings, int epoch, LiveBrokers brokers) {
+        this.settings = settings;
+        this.epoch = epoch;
+        this.brokers = brokers;
+    }
+
+    LeaderAndIsrRequest leaderAndIsr(RegisteredBroker to, List<Partition> partitions, Set<Partition> born) {
+        List<LeaderAndIsrRequest.LiveLeader> leaders = new ArrayList<>();
+        partitions.stream()
+                .map(partition -> partition.state.leader())
+                .distinct()
+                .forEach(id -> {
+                    RegisteredBroker leader = brokers.get(id);
+                    HostPort address = leader == null ? null : leader.info().addressOn(settings.interBrokerListener());
+                    if (address != null) {
+                        leaders.add(new LeaderAndIsrRequest.LiveLeader()
+                                .brokerId(id)
+                                .hostName(address.host())
+                                .port(address.port()));
+                    }
+                });
+        return new LeaderAndIsrRequest()
+                .controllerId(settings.brokerId())
+                .controllerEpoch(epoch)
+                .brokerEpoch(to.epoch())
+                .liveLeaders(leaders)
+                .topicStates(byTopic(
+                        partitions,
+                        partition -> role(partition).isNew(born.contains(partition)),
+                        (topic, states) -> new LeaderAndIsrRequest.Topic()
+                                .topicName(topic.name)
+                                .topicId(topic.assignment.id())
+                                .partitionStates(states)));
+    }
+
+    private LeaderAndIsrRequest.Partition role(Partition partition) {
+        int index = partition.id.partition();
+        TopicAssignment assignment = partition.topic.assignment;
+        return new LeaderAndIsrRequest.Partition()
+                .partitionIndex(index)
+                .controllerEpoch(epoch)
+                .leader(partition.state.leader())
+                .leaderEpoch(partition.state.leaderEpoch())
+                .isr(partition.state.isr())
+                .partitionEpoch(partition.state.partitionEpoch())
+                .replicas(partition.replicas)
+                .addingReplicas(assignment.adding().getOrDefault(index, List.of()))
+                .removingReplicas(assignment.removing().getOrDefault(index, List.of()));
+    }
+
+    /** The part of an UpdateMetadata that is the same for every broker. */
+    List<UpdateMetadataRequest.Topic> listing(Collection<Partition> partitions) {
+        return byTopic(
+                partitions,
+                this::listed,
+                (topic, states) -> new UpdateMetadataRequest.Topic()
+                        .topicName(topic.name)
+                        .topicId(topic.assignment.id())
+                        .partitionStates(states));
+    }
+
+    private UpdateMetadataRequest.Partition listed(Partition partition) {
+        LeaderAndIsr state = partition.state;
+        return new UpdateMetadataRequest.Partition()
+                .partitionIndex(partition.id.partition())
+                .controllerEpoch(epoch)
+                .leader(partition.topic.deleting ? DELETING : state.leader())
+                .leaderEpoch(partition.topic.deleting ? DELETING : state.leaderEpoch())
+                .isr(state.isr())
+                .zkVersion(state.partitionEpoch())
+                .replicas(partition.replicas)
+                .offlineReplicas(partition.replicas.stream()
+                        .filter(id -> !brokers.isLive(id))
+                        .toList());
+    }
+
+    UpdateMetadataRequest updateMetadata(RegisteredBroker to, List<UpdateMetadataRequest.Topic> listing) {
+        return new UpdateMetadataRequest()
+                .controllerId(settings.brokerId())
+                .controllerEpoch(epoch)
+                .brokerEpoch(to.epoch())
+                .topicStates(listing)
+                .liveBrokers(brokers.all().stream()
+                        .map(broker -> new UpdateMetadataRequest.Broker()
+                                .id(broker.id())
+                                .rack(broker.info().rack())
+                                .endpoints(broker.info().endpoints().stream()
+                                        .map(ControlRequests::listed)
+                                        .toList()))
+                        .toList());
+    }
+
+    private static UpdateMetadataRequest.Endpoint listed(Endpoint endpoint) {
+        return new UpdateMetadataRequest.Endpoint()
+                .listener(endpoint.listener())
+                .host(endpoint.address().host())
+                .port(endpoint.address().port())
+                .securityProtocol(RegisteredBroker.SECURITY_PROTOCOLS.indexOf(endpoint.securityProtocol()));
+    }
+
+    /** Deletes the replicas of topics that are being deleted, and only stops the others. */
+    StopReplicaRequest stopReplica(RegisteredBroker to, List<Partition> partitions) {
+        return new StopReplicaRequest()
+                .controllerId(settings.brokerId())
+                .controllerEpoch(epoch)
+                .brokerEpoch(to.epoch())
+                .topicStates(byTopic(
+                        partitions,
+                        partition -> new StopReplicaRequest.Partition()
+                                .partitionIndex(partition.id.partition())
+                                .leaderEpoch(partition.topic.deleting ? DELETING : partition.state.leaderEpoch())
+                                .deletePartition(partition.topic.deleting),
+                        (topic, states) -> new StopReplicaRequest.Topic()
+                                .topicName(topic.name)
+                                .partitionStates(states)));
+    }
+
+    private static <P, T> List<T> byTopic(
+            Collection<Partition> partitions, Function<Partition, P> toEntry, BiFunction<Topic, List<P>, T> toGroup) {
+        Map<Topic, List<P>> entries = new LinkedHashMap<>();
+        for (Partition partition : partitions) {
+            entries.computeIfAbsent(partition.topic, topic -> new ArrayList<>()).add(toEntry.apply(partition));
+        }
+        List<T> groups = new ArrayList<>();
+        entries.forEach((topic, group) -> groups.add(toGroup.apply(topic, group)));
+        return groups;
+    }
+}

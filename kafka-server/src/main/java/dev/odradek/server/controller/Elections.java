@@ -1,0 +1,94 @@
+package dev.odradek.server.controller;
+
+import static dev.odradek.server.metadata.LeaderAndIsr.NO_LEADER;
+
+import dev.odradek.server.metadata.LeaderAndIsr;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps each partition's leader and ISR in line with the brokers that are there. */
+final class Elections {
+    private static final Logger LOG = LoggerFactory.getLogger(Elections.class);
+
+    private final ControllerSettings settings;
+    private final LiveBrokers brokers;
+    private final Outbox outbox;
+
+    Elections(ControllerSettings settings, LiveBrokers brokers, Outbox outbox) {
+        this.settings = settings;
+        this.brokers = brokers;
+        this.outbox = outbox;
+    }
+
+    void review(Partition partition) {
+        review(partition, broker -> false);
+    }
+
+    /** @param restarted the live brokers that were away at some time since the partition's state was decided */
+    void review(Partition partition, IntPredicate restarted) {
+        if (partition.topic.deleting || partition.unreadable) {
+            return;
+        }
+        LeaderAndIsr state = partition.state;
+        int leader = state.leader();
+        List<Integer> isr = chooseIsr(partition, restarted);
+        if (isr.isEmpty()) {
+            // The ISR stays as it was: it records who has every committed record, and so who may lead next.
+            if (leader != NO_LEADER) {
+                change(partition, NO_LEADER, state.isr());
+            }
+        } else if (!isr.contains(leader)) {
+            change(
+                    partition,
+                    partition.replicas.stream()
+                            .filter(isr::contains)
+                            .findFirst()
+                            .orElseThrow(),
+                    isr);
+        } else if (!isr.equals(state.isr()) || restarted.test(leader)) {
+            change(partition, leader, isr);
+        }
+    }
+
+    /** The best group to draw the leader from, or none. */
+    private List<Integer> chooseIsr(Partition partition, IntPredicate restarted) {
+        LeaderAndIsr state = partition.state;
+        List<Integer> eligible =
+                partition.replicas.stream().filter(brokers::isEligible).toList();
+        if (state.equals(Partition.NEVER_LED)) {
+            return eligible;
+        }
+        List<Integer> inSync = state.isr().stream().filter(eligible::contains).toList();
+        List<Integer> stayed =
+                inSync.stream().filter(broker -> !restarted.test(broker)).toList();
+        if (!stayed.isEmpty()) {
+            return stayed;
+        }
+        int leader = state.leader();
+        if (brokers.isLive(leader) && !restarted.test(leader) && partition.replicas.contains(leader)) {
+            // It is stopping and has no successor, so it serves to the end.
+            return List.of(leader);
+        }
+        // A restarted broker may have lost what it had not flushed, so it leads only when no other member can.
+        if (!inSync.isEmpty()
+                || eligible.isEmpty()
+                || !settings.allowsUncleanElection().test(partition.topic.overrides)) {
+            return inSync;
+        }
+        LOG.warn(
+                "Unclean election: broker {} leads {} from outside the ISR {}, and records that it lacks are lost",
+                eligible.get(0),
+                partition.id,
+                state.isr());
+        return List.of(eligible.get(0));
+    }
+
+    /** The leader epoch rises even if the leader stays, which voids any ISR change that it has under way. */
+    private void change(Partition partition, int leader, List<Integer> isr) {
+        LeaderAndIsr before = partition.state;
+        partition.state = new LeaderAndIsr(leader, before.leaderEpoch() + 1, isr, before.partitionEpoch() + 1);
+        outbox.leadershipChanged(partition);
+    }
+}

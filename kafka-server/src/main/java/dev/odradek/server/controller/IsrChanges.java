@@ -1,0 +1,118 @@
+package dev.odradek.server.controller;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.message.AlterPartitionRequest;
+import dev.odradek.protocol.message.AlterPartitionResponse;
+import dev.odradek.server.metadata.LeaderAndIsr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges the ISRs that leaders propose. A leader's recovery state is not kept: after an unclean election it has no
+ * recovery to do, so every answer says that it has recovered.
+ */
+final class IsrChanges {
+    private static final int FIRST_VERSION_WITH_IDS = 2;
+    private static final int FIRST_VERSION_WITH_EPOCHS = 3;
+
+    private final LiveBrokers brokers;
+    private final Topics topics;
+    private final Outbox outbox;
+
+    IsrChanges(LiveBrokers brokers, Topics topics, Outbox outbox) {
+        this.brokers = brokers;
+        this.topics = topics;
+        this.outbox = outbox;
+    }
+
+    AlterPartitionResponse decide(AlterPartitionRequest request, int version) {
+        if (!brokers.isLiveAt(request.brokerId(), request.brokerEpoch())) {
+            return new AlterPartitionResponse().errorCode(ErrorCode.STALE_BROKER_EPOCH);
+        }
+        List<AlterPartitionResponse.Topic> answers = new ArrayList<>();
+        for (AlterPartitionRequest.Topic asked : request.topics()) {
+            Topic topic = version >= FIRST_VERSION_WITH_IDS
+                    ? topics.withId(asked.topicId())
+                    : topics.named(asked.topicName());
+            List<AlterPartitionResponse.Partition> partitions = new ArrayList<>();
+            asked.partitions()
+                    .forEach(proposal -> partitions.add(decide(request.brokerId(), topic, proposal, version)));
+            answers.add(new AlterPartitionResponse.Topic()
+                    .topicName(asked.topicName())
+                    .topicId(asked.topicId())
+                    .partitions(partitions));
+        }
+        return new AlterPartitionResponse().topics(answers);
+    }
+
+    private AlterPartitionResponse.Partition decide(
+            int sender, @Nullable Topic topic, AlterPartitionRequest.Partition proposal, int version) {
+        int index = proposal.partitionIndex();
+        AlterPartitionResponse.Partition answer = new AlterPartitionResponse.Partition().partitionIndex(index);
+        if (topic == null && version >= FIRST_VERSION_WITH_IDS) {
+            return answer.errorCode(ErrorCode.UNKNOWN_TOPIC_ID);
+        }
+        if (topic == null
+                || index < 0
+                || index >= topic.partitions.size()
+                || !topic.partitions.get(index).isInService()) {
+            return answer.errorCode(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+        }
+        Partition partition = topic.partitions.get(index);
+        ErrorCode error = apply(sender, partition, proposal, version);
+        if (error != ErrorCode.NONE) {
+            return answer.errorCode(error);
+        }
+        LeaderAndIsr state = partition.state;
+        return answer.leaderId(state.leader())
+                .leaderEpoch(state.leaderEpoch())
+                .isr(state.isr())
+                .partitionEpoch(state.partitionEpoch());
+    }
+
+    private ErrorCode apply(int sender, Partition partition, AlterPartitionRequest.Partition proposal, int version) {
+        LeaderAndIsr state = partition.state;
+        if (proposal.leaderEpoch() > state.leaderEpoch() || proposal.partitionEpoch() > state.partitionEpoch()) {
+            // Only a later controller can have told the leader of these.
+            return ErrorCode.NOT_CONTROLLER;
+        }
+        if (proposal.leaderEpoch() < state.leaderEpoch()) {
+            return ErrorCode.FENCED_LEADER_EPOCH;
+        }
+        List<AlterPartitionRequest.Member> members = membersOf(proposal, version);
+        List<Integer> isr =
+                members.stream().map(AlterPartitionRequest.Member::brokerId).toList();
+        Set<Integer> distinct = Set.copyOf(isr);
+        if (sender != state.leader()
+                || !distinct.contains(sender)
+                || distinct.size() < isr.size()
+                || !partition.replicas.containsAll(isr)) {
+            return ErrorCode.INVALID_REQUEST;
+        }
+        if (proposal.partitionEpoch() < state.partitionEpoch()) {
+            boolean repeatAfterLostReply = distinct.equals(Set.copyOf(state.isr()));
+            return repeatAfterLostReply ? ErrorCode.NONE : ErrorCode.INVALID_UPDATE_VERSION;
+        }
+        if (!members.stream().allMatch(member -> state.isr().contains(member.brokerId()) || mayJoin(member))) {
+            return version >= FIRST_VERSION_WITH_IDS ? ErrorCode.INELIGIBLE_REPLICA : ErrorCode.OPERATION_NOT_ATTEMPTED;
+        }
+        partition.state = new LeaderAndIsr(sender, state.leaderEpoch(), isr, state.partitionEpoch() + 1);
+        outbox.isrChanged(partition);
+        return ErrorCode.NONE;
+    }
+
+    /** What the leader saw of an earlier run of the broker says nothing about the log that it has now. */
+    private boolean mayJoin(AlterPartitionRequest.Member member) {
+        return brokers.isEligible(member.brokerId()) && brokers.isLiveAt(member.brokerId(), member.brokerEpoch());
+    }
+
+    private static List<AlterPartitionRequest.Member> membersOf(AlterPartitionRequest.Partition proposal, int version) {
+        return version >= FIRST_VERSION_WITH_EPOCHS
+                ? proposal.newIsrWithEpochs()
+                : proposal.newIsr().stream()
+                        .map(id -> new AlterPartitionRequest.Member().brokerId(id))
+                        .toList();
+    }
+}

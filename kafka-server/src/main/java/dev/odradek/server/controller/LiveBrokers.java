@@ -1,0 +1,77 @@
+package dev.odradek.server.controller;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.server.zk.RegisteredBroker;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The registered brokers, and which of them have said that they are stopping. */
+final class LiveBrokers {
+    /** In place of a broker epoch that the sender does not know. */
+    static final long UNKNOWN_EPOCH = -1;
+
+    private final Map<Integer, RegisteredBroker> byId = new TreeMap<>();
+    private final Set<Integer> stopping = new HashSet<>();
+
+    /** Returns the ids that came, went, or did both. */
+    Set<Integer> replaceWith(List<RegisteredBroker> registered) {
+        Set<Integer> changed = new TreeSet<>(byId.keySet());
+        for (RegisteredBroker broker : registered) {
+            RegisteredBroker known = byId.get(broker.id());
+            if (known != null && known.epoch() == broker.epoch()) {
+                changed.remove(broker.id());
+            } else {
+                changed.add(broker.id());
+            }
+        }
+        byId.clear();
+        registered.forEach(broker -> byId.put(broker.id(), broker));
+        stopping.removeAll(changed);
+        return changed;
+    }
+
+    Collection<RegisteredBroker> all() {
+        return byId.values();
+    }
+
+    @Nullable
+    RegisteredBroker get(int id) {
+        return byId.get(id);
+    }
+
+    boolean isLive(int id) {
+        return byId.containsKey(id);
+    }
+
+    /** Whether it may be given leadership, a place in an ISR or a new replica. */
+    boolean isEligible(int id) {
+        return isLive(id) && !stopping.contains(id);
+    }
+
+    void markStopping(int id) {
+        stopping.add(id);
+    }
+
+    boolean isLiveAt(int id, long epoch) {
+        RegisteredBroker broker = byId.get(id);
+        return broker != null && (epoch == UNKNOWN_EPOCH || epoch == broker.epoch());
+    }
+
+    boolean registeredAfter(int id, long zxid) {
+        RegisteredBroker broker = byId.get(id);
+        return broker != null && broker.epoch() > zxid;
+    }
+
+    void requireLiveAt(int id, long epoch) {
+        if (!isLiveAt(id, epoch)) {
+            throw new RefusedException(ErrorCode.STALE_BROKER_EPOCH);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package dev.odradek.server.controller;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.Uuid;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.server.metadata.LeaderAndIsr;
+import dev.odradek.server.metadata.TopicNames;
+import dev.odradek.server.zk.StoredState;
+import dev.odradek.server.zk.StoredTopic;
+import dev.odradek.server.zk.TopicAssignment;
+import dev.odradek.server.zk.ZkWrite;
+import java.util.List;
+import java.util.Map;
+
+/** Creates, grows and deletes topics, whether a user asks for it or someone else has written it to ZooKeeper. */
+final class TopicLifecycle {
+    private final ControllerSettings settings;
+    private final LiveBrokers brokers;
+    private final Topics topics;
+    private final Elections elections;
+    private final Outbox outbox;
+
+    TopicLifecycle(
+            ControllerSettings settings, LiveBrokers brokers, Topics topics, Elections elections, Outbox outbox) {
+        this.settings = settings;
+        this.brokers = brokers;
+        this.topics = topics;
+        this.elections = elections;
+        this.outbox = outbox;
+    }
+
+    TopicAssignment create(NewTopic wanted, TopicAssignment plan) {
+        TopicAssignment assignment = plan.withId(settings.topicIds().get());
+        Topic topic = topics.add(wanted.name(), assignment.id());
+        topic.overrides = wanted.overrides();
+        outbox.write(new ZkWrite.CreateTopic(topic.name, assignment, topic.overrides));
+        topics.extend(topic, assignment).forEach(elections::review);
+        return assignment;
+    }
+
+    void grow(Topic topic, TopicAssignment plan) {
+        List<Partition> added = topics.extend(topic, plan);
+        rewrite(topic);
+        added.forEach(elections::review);
+        added.forEach(outbox::listingChanged);
+    }
+
+    void delete(Topic topic) {
+        if (!settings.deletionEnabled()) {
+            throw new RefusedException(
+                    ErrorCode.TOPIC_DELETION_DISABLED, "Topic deletion is disabled by delete.topic.enable=false.");
+        }
+        if (!topic.deleting) {
+            outbox.write(new ZkWrite.MarkForDeletion(topic.name));
+            beginDeletion(topic);
+        }
+    }
+
+    /** The znodes go last, so that a controller that takes over before then starts the deletion again. */
+    void onReplicasDeleted(Topic topic, int brokerId) {
+        if (topic.stillHolding.remove(brokerId) && topic.stillHolding.isEmpty()) {
+            topics.remove(topic);
+            outbox.write(new ZkWrite.RemoveTopic(topic.name));
+        }
+    }
+
+    /** Adopts what ZooKeeper holds. The replicas of a partition that is already known stay as they are. */
+    void adopt(StoredTopic stored, Map<TopicPartition, StoredState> states) {
+        TopicAssignment assignment = TopicNames.problemWith(stored.name()) == null ? stored.assignment() : null;
+        Topic topic = topics.named(stored.name());
+        if (topic != null && isGone(topic, stored)) {
+            // Removed behind our back. Brokers stop listing it, but its absence alone never deletes a log.
+            topics.remove(topic);
+            brokers.all().forEach(broker -> outbox.tellEverything(broker.id()));
+            topic = null;
+        }
+        topics.unreadable.remove(stored.name());
+        if (topic == null && assignment != null) {
+            topic = topics.add(
+                    stored.name(),
+                    hasId(assignment) ? assignment.id() : settings.topicIds().get());
+        }
+        if (topic != null) {
+            update(topic, stored, states);
+        } else if (stored.version() != StoredTopic.ABSENT) {
+            topics.unreadable.add(stored.name());
+        } else if (stored.markedForDeletion()) {
+            outbox.write(new ZkWrite.RemoveDeletionMark(stored.name()));
+        }
+    }
+
+    private static boolean isGone(Topic topic, StoredTopic stored) {
+        TopicAssignment now = stored.assignment();
+        return stored.version() == StoredTopic.ABSENT
+                || (now != null && hasId(now) && !now.id().equals(topic.assignment.id()));
+    }
+
+    private static boolean hasId(TopicAssignment assignment) {
+        return !assignment.id().equals(Uuid.ZERO_UUID);
+    }
+
+    private void update(Topic topic, StoredTopic stored, Map<TopicPartition, StoredState> states) {
+        topic.znodeVersion = stored.version();
+        topic.overrides = stored.overrides();
+        TopicAssignment assignment = stored.assignment();
+        if (assignment != null) {
+            topics.extend(topic, assignment.withId(topic.assignment.id())).forEach(outbox::listingChanged);
+            if (!hasId(assignment)) {
+                rewrite(topic);
+            }
+        }
+        if (stored.markedForDeletion() && !settings.deletionEnabled()) {
+            outbox.write(new ZkWrite.RemoveDeletionMark(topic.name));
+        } else if (stored.markedForDeletion() && !topic.deleting) {
+            beginDeletion(topic);
+        }
+        for (Partition partition : topic.partitions) {
+            StoredState found = states.get(partition.id);
+            if (found == null) {
+                elections.review(partition);
+            } else {
+                LeaderAndIsr state = found.state();
+                partition.unreadable = state == null;
+                partition.state = state == null ? Partition.NEVER_LED : state;
+                elections.review(partition, broker -> brokers.registeredAfter(broker, found.writtenZxid()));
+            }
+        }
+    }
+
+    private void rewrite(Topic topic) {
+        outbox.write(new ZkWrite.UpdateTopic(topic.name, topic.assignment, topic.znodeVersion++));
+    }
+
+    private void beginDeletion(Topic topic) {
+        topic.deleting = true;
+        topic.partitions.forEach(partition -> topic.stillHolding.addAll(partition.replicas));
+        outbox.deletionBegan(topic);
+    }
+}
