@@ -45,7 +45,7 @@ final class MessageEmitter {
         for (Field field : fields) {
             out.line("private %s %s = %s;".formatted(field.javaType(), field.name(), field.initialValue()));
             out.line("public %s %s() { return %2$s; }".formatted(field.javaType(), field.name()));
-            out.line("public %s %s(%s value) { %2$s = value; return this; }"
+            out.line("public %s %s(%s value) { this.%2$s = value; return this; }"
                     .formatted(className, field.name(), field.javaType()));
         }
         List<Field> positional =
