@@ -30,6 +30,10 @@ public final class SettingTable {
         return new Setting.Builder<>(this, name, ValueType.STRING);
     }
 
+    public Setting.Builder<String> ofExactString(String name) {
+        return new Setting.Builder<>(this, name, ValueType.EXACT_STRING);
+    }
+
     public Setting.Builder<Integer> ofShort(String name) {
         return new Setting.Builder<>(this, name, ValueType.SHORT);
     }

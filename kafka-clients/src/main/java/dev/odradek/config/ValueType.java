@@ -10,6 +10,8 @@ import java.util.stream.Collectors;
 public enum ValueType {
     BOOLEAN(1, "true or false"),
     STRING(2, "text"),
+    /** Text whose surrounding spaces count, such as a separator. */
+    EXACT_STRING(2, "text"),
     INT(3, "a whole number that fits in 32 bits"),
     SHORT(4, "a whole number that fits in 16 bits"),
     LONG(5, "a whole number that fits in 64 bits"),
@@ -45,6 +47,7 @@ public enum ValueType {
             return switch (this) {
                 case BOOLEAN -> readBoolean(text);
                 case STRING -> text;
+                case EXACT_STRING -> format(given);
                 case INT -> Integer.valueOf(text);
                 case SHORT -> Integer.valueOf(Short.parseShort(text));
                 case LONG -> Long.valueOf(text);

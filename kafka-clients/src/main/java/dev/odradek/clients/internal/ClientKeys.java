@@ -81,7 +81,7 @@ public final class ClientKeys {
     }
 
     /** Passes over a listener name in front, as in {@code PLAINTEXT://localhost:9092}. */
-    static HostPort address(String text) {
+    public static HostPort address(String text) {
         int scheme = text.indexOf("://");
         return HostPort.parse(scheme < 0 ? text : text.substring(scheme + "://".length()));
     }

@@ -34,11 +34,13 @@ public record DescribedSetting(Setting<?> setting, @Nullable String value, List<
         return described;
     }
 
-    /** Every declared broker key. */
-    public static List<DescribedSetting> ofBroker(BrokerConfig broker) {
+    /** Every declared broker key. {@code brokerId} is the id in use, which may have been generated. */
+    public static List<DescribedSetting> ofBroker(BrokerConfig broker, int brokerId) {
         List<DescribedSetting> described = new ArrayList<>();
         for (Setting<?> key : BrokerKeys.TABLE.all()) {
-            String value = broker.find(key).map(ValueType::format).orElse(null);
+            String value = key.equals(BrokerKeys.BROKER_ID)
+                    ? Integer.toString(brokerId)
+                    : broker.find(key).map(ValueType::format).orElse(null);
             described.add(new DescribedSetting(key, value, originsAmong(List.of(key), broker)));
         }
         return described;

@@ -19,8 +19,11 @@ import org.slf4j.spi.SLF4JServiceProvider;
  * most commands take to run, and the libraries would bury the one message that matters under their retries.
  */
 public final class StderrLogging implements SLF4JServiceProvider {
-    /** Takes effect if no logger exists yet and the user has not chosen a provider. */
+    /** Takes effect if no logger exists yet and the user has not given Log4j a configuration. */
     static void install() {
+        if (System.getProperty("log4j2.configurationFile") != null) {
+            return;
+        }
         System.getProperties().putIfAbsent(LoggerFactory.PROVIDER_PROPERTY_KEY, StderrLogging.class.getName());
         System.getProperties().putIfAbsent("slf4j.internal.verbosity", "WARN");
     }

@@ -60,10 +60,16 @@ public abstract class Tool implements Callable<Integer> {
                 .setUsageHelpLongOptionsMaxWidth(36)
                 .setParameterExceptionHandler((problem, typed) -> fail(usageProblem(problem)))
                 .setExecutionExceptionHandler((failure, command, parsed) -> fail(describe(failure)));
+        spec.usageMessage().footer(helpFooter());
         int exitCode = line.execute(normalized(args));
         out.flush();
         err.flush();
         return exitCode;
+    }
+
+    /** What {@code --help} prints after the options. */
+    protected String helpFooter() {
+        return "";
     }
 
     protected final PrintWriter out() {
@@ -72,6 +78,10 @@ public abstract class Tool implements Callable<Integer> {
 
     protected final PrintWriter err() {
         return spec.commandLine().getErr();
+    }
+
+    protected final void warn(String warning) {
+        err().println("Warning: " + warning);
     }
 
     /** Whether the user typed this option, whatever its value. */

@@ -1,0 +1,217 @@
+package dev.odradek.tools;
+
+import dev.odradek.clients.admin.Admin;
+import dev.odradek.clients.admin.NewPartitions;
+import dev.odradek.clients.admin.NewTopic;
+import dev.odradek.clients.admin.TopicDescription;
+import dev.odradek.common.errors.TopicExistsException;
+import dev.odradek.server.config.TopicKeys;
+import dev.odradek.tools.cli.BrokerOptions;
+import dev.odradek.tools.cli.KeyValues;
+import dev.odradek.tools.cli.Tool;
+import dev.odradek.tools.cli.ToolException;
+import dev.odradek.tools.topics.ReplicaAssignment;
+import dev.odradek.tools.topics.TopicReport;
+import dev.odradek.tools.topics.TopicSelection;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "kafka-topics", description = "Creates, lists, describes, grows and deletes topics.")
+public final class TopicsCommand extends Tool {
+    /** The actions that each option goes with. Elsewhere it would do nothing, so it is refused. */
+    private static final Map<String, List<String>> ACTIONS_BY_OPTION = Map.ofEntries(
+            Map.entry("--partitions", List.of("--create", "--alter")),
+            Map.entry("--replica-assignment", List.of("--create", "--alter")),
+            Map.entry("--replication-factor", List.of("--create")),
+            Map.entry("--config", List.of("--create")),
+            Map.entry("--if-not-exists", List.of("--create")),
+            Map.entry("--if-exists", List.of("--describe", "--alter", "--delete")),
+            Map.entry("--topic-id", List.of("--describe")),
+            Map.entry("--topics-with-overrides", List.of("--describe")),
+            Map.entry("--under-replicated-partitions", List.of("--describe")),
+            Map.entry("--unavailable-partitions", List.of("--describe")),
+            Map.entry("--under-min-isr-partitions", List.of("--describe")),
+            Map.entry("--at-min-isr-partitions", List.of("--describe")));
+
+    @Mixin
+    private final BrokerOptions brokers = new BrokerOptions();
+
+    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
+    private @Nullable Path commandConfig;
+
+    @Option(names = "--create", description = "Create a topic.")
+    private boolean create;
+
+    @Option(names = "--list", description = "Print the names of topics.")
+    private boolean list;
+
+    @Option(names = "--describe", description = "Print the settings, leaders and replicas of topics.")
+    private boolean describe;
+
+    @Option(names = "--alter", description = "Grow topics to --partitions. This moves keys to other partitions.")
+    private boolean alter;
+
+    @Option(names = "--delete", description = "Delete topics.")
+    private boolean delete;
+
+    @Mixin
+    private final TopicSelection selection = new TopicSelection();
+
+    @Option(names = "--if-not-exists", description = "Do nothing if the topic to create exists.")
+    private boolean ifNotExists;
+
+    @Option(names = "--partitions", paramLabel = "N", description = "Default: the broker's num.partitions.")
+    private @Nullable Integer partitions;
+
+    @Option(
+            names = "--replication-factor",
+            paramLabel = "N",
+            description = "Default: the broker's default.replication.factor.")
+    private @Nullable Short replicationFactor;
+
+    @Option(
+            names = "--replica-assignment",
+            paramLabel = "0:1,1:2,...",
+            description = "The brokers of each partition, its leader first.")
+    private @Nullable String replicaAssignment;
+
+    @Option(
+            names = "--config",
+            paramLabel = "KEY=VALUE",
+            description = "A setting of the new topic; may be repeated. See docs/configuration.md.")
+    private List<String> configs = new ArrayList<>();
+
+    @Mixin
+    private final TopicReport report = new TopicReport();
+
+    @Option(names = "--delete-config", hidden = true)
+    private List<String> deletedConfigs = new ArrayList<>();
+
+    @Option(
+            names = "--partition-size-limit-per-response",
+            paramLabel = "N",
+            description = "Has no effect: all partitions come in one response.")
+    private @Nullable Integer partitionsPerResponse;
+
+    public static void main(String[] args) {
+        new TopicsCommand().runAndExit(args);
+    }
+
+    @Override
+    public Integer call() throws ExecutionException, InterruptedException {
+        checkOptions();
+        NewTopic newTopic = create ? newTopic() : null;
+        Map<String, Object> settings = new HashMap<>(KeyValues.of(commandConfig, List.of()));
+        try (Admin admin = brokers.connect(settings, Admin::create)) {
+            if (newTopic != null) {
+                create(admin, newTopic);
+            } else if (list) {
+                out().println(String.join("\n", selection.toList(admin)));
+            } else if (describe) {
+                report.print(admin, selection.toDescribe(admin), out());
+            } else if (alter) {
+                grow(admin, selection.toChange(admin));
+            } else if (delete) {
+                admin.deleteTopics(selection.toChange(admin)).all().get();
+            }
+        }
+        return SUCCESS;
+    }
+
+    private void checkOptions() {
+        if (Stream.of(create, list, describe, alter, delete)
+                        .filter(chosen -> chosen)
+                        .count()
+                != 1) {
+            throw new ToolException("Give exactly one of --create, --list, --describe, --alter and --delete.");
+        }
+        if (!deletedConfigs.isEmpty() || (alter && !configs.isEmpty())) {
+            throw new ToolException(
+                    "kafka-topics cannot change the settings of a topic; it takes --config with --create.");
+        }
+        ACTIONS_BY_OPTION.forEach((option, actions) -> {
+            if (has(option) && actions.stream().noneMatch(this::has)) {
+                throw new ToolException(option + " only goes with " + String.join(" or ", actions) + ".");
+            }
+        });
+        if (!list && !describe && !has("--topic")) {
+            throw new ToolException("Name the topic with --topic.");
+        }
+        if (alter && partitions == null) {
+            throw new ToolException("--alter needs --partitions, the new total.");
+        }
+        if ((partitions != null && partitions < 1) || (replicationFactor != null && replicationFactor < 1)) {
+            throw new ToolException("--partitions and --replication-factor must be at least 1.");
+        }
+        if (partitionsPerResponse != null) {
+            warn("--partition-size-limit-per-response has no effect: all partitions come in one response");
+        }
+    }
+
+    private NewTopic newTopic() {
+        Map<String, String> overrides = KeyValues.of(null, configs);
+        overrides.replaceAll((key, value) -> value.strip());
+        String name = selection.name();
+        if (replicaAssignment == null) {
+            return new NewTopic(name, Optional.ofNullable(partitions), Optional.ofNullable(replicationFactor))
+                    .configs(overrides);
+        }
+        if (partitions != null || replicationFactor != null) {
+            throw new ToolException("--replica-assignment takes the place of --partitions and --replication-factor.");
+        }
+        Map<Integer, List<Integer>> replicasByPartition = new HashMap<>();
+        ReplicaAssignment.parse(replicaAssignment)
+                .forEach(replicas -> replicasByPartition.put(replicasByPartition.size(), replicas));
+        return new NewTopic(name, replicasByPartition).configs(overrides);
+    }
+
+    private void create(Admin admin, NewTopic topic) throws ExecutionException, InterruptedException {
+        if (topic.name().contains(".") || topic.name().contains("_")) {
+            out().println("WARNING: Due to limitations in metric names, topics with a period ('.') or underscore ('_')"
+                    + " could collide. To avoid issues it is best to use either, but not both.");
+        }
+        try {
+            admin.createTopics(List.of(topic)).all().get();
+        } catch (ExecutionException e) {
+            if (ifNotExists && e.getCause() instanceof TopicExistsException) {
+                return;
+            }
+            throw e;
+        }
+        out().println("Created topic " + topic.name() + ".");
+        KeyValues.of(null, configs)
+                .forEach((key, value) -> TopicKeys.TABLE
+                        .find(key)
+                        .flatMap(setting -> setting.noEffectWarning(value))
+                        .ifPresent(warning -> warn("on Odradek brokers, " + warning)));
+    }
+
+    private void grow(Admin admin, List<String> topics) throws ExecutionException, InterruptedException {
+        int total = Optional.ofNullable(partitions).orElseThrow();
+        Map<String, NewPartitions> growth = new HashMap<>();
+        for (TopicDescription topic :
+                admin.describeTopics(topics).allTopicNames().get().values()) {
+            growth.put(
+                    topic.name(),
+                    replicaAssignment == null
+                            ? NewPartitions.increaseTo(total)
+                            // The option lists every partition, the existing ones included.
+                            : NewPartitions.increaseTo(
+                                    total,
+                                    ReplicaAssignment.parse(replicaAssignment).stream()
+                                            .skip(topic.partitions().size())
+                                            .toList()));
+        }
+        admin.createPartitions(growth).all().get();
+    }
+}
