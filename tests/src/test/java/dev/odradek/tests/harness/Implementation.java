@@ -12,6 +12,14 @@ public enum Implementation {
     /** Odradek, unless -Dbroker=APACHE_3 asks what Apache Kafka does in the same test. */
     public static final Implementation UNDER_TEST = valueOf(System.getProperty("broker", "ODRADEK"));
 
+    public String label() {
+        return switch (this) {
+            case ODRADEK -> "Odradek";
+            case APACHE_3 -> "Apache Kafka " + ApacheKafka.V3.version();
+            case APACHE_4 -> "Apache Kafka " + ApacheKafka.V4.version();
+        };
+    }
+
     Program broker(Path settingsFile, Jvm jvm) {
         return switch (this) {
             case ODRADEK ->

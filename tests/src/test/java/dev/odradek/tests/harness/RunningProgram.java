@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class RunningProgram implements AutoCloseable {
     private static final Path OUTPUT = Folders.fresh(Folders.TARGET.resolve("process-output"));
     private static final AtomicInteger STARTED = new AtomicInteger();
-    private static final int EXIT_TIMEOUT_S = 180;
+    private static final Duration EXIT_TIMEOUT = Duration.ofMinutes(3);
 
     private final String name;
     private final Path stdout;
@@ -51,10 +51,6 @@ public final class RunningProgram implements AutoCloseable {
         return process.isAlive();
     }
 
-    public Duration cpuTime() {
-        return process.info().totalCpuDuration().orElseThrow();
-    }
-
     /** Standard output so far, and then standard error. */
     public String output() {
         return new String(Folders.read(stdout), UTF_8) + new String(Folders.read(stderr), UTF_8);
@@ -85,9 +81,13 @@ public final class RunningProgram implements AutoCloseable {
     }
 
     public Outcome awaitExit() {
-        process.onExit().completeOnTimeout(process, EXIT_TIMEOUT_S, SECONDS).join();
+        return awaitExit(EXIT_TIMEOUT);
+    }
+
+    public Outcome awaitExit(Duration limit) {
+        process.onExit().completeOnTimeout(process, limit.toSeconds(), SECONDS).join();
         if (isAlive()) {
-            throw new AssertionError(name + " has not ended after " + EXIT_TIMEOUT_S + " s");
+            throw new AssertionError(name + " has not ended after " + limit.toSeconds() + " s");
         }
         return new Outcome(process.exitValue(), stdout, stderr);
     }
