@@ -12,7 +12,6 @@ import dev.odradek.network.Connection;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.Message;
 import dev.odradek.protocol.Request;
-import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.CreatePartitionsRequest;
 import dev.odradek.protocol.message.CreateTopicsRequest;
 import dev.odradek.protocol.message.CreateTopicsResponse;
@@ -27,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One call that changes topics. It goes to the controller, and follows it when it moves. */
 final class TopicChanges {
-    private static final int DELETE_BY_ENTRY_VERSION = 6;
 
     private final ClusterLinks links;
     private final Deadline deadline;
@@ -65,14 +63,13 @@ final class TopicChanges {
 
     Map<String, CompletableFuture<Void>> delete(Collection<String> topics) {
         return atController("deleting topics", topics, (controller, names) -> {
-            DeleteTopicsRequest request = new DeleteTopicsRequest().timeoutMs(brokerTimeoutMs());
-            if (controller.version(ApiKey.DELETE_TOPICS) >= DELETE_BY_ENTRY_VERSION) {
-                request.topics(names.stream()
-                        .map(name -> new DeleteTopicsRequest.Topic().name(name))
-                        .toList());
-            } else {
-                request.topicNames(List.copyOf(names));
-            }
+            // Each version has one of the two lists.
+            DeleteTopicsRequest request = new DeleteTopicsRequest()
+                    .topicNames(List.copyOf(names))
+                    .topics(names.stream()
+                            .map(name -> new DeleteTopicsRequest.Topic().name(name))
+                            .toList())
+                    .timeoutMs(brokerTimeoutMs());
             return send(controller, request)
                     .thenApply(response -> response.responses().stream()
                             .map(topic -> new Answer<Void>(

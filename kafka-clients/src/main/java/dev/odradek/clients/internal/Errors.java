@@ -80,8 +80,12 @@ public final class Errors {
 
     /** @param doing such as {@code listing topics} */
     public static TimeoutException timeout(long timeoutMs, String doing, @Nullable Throwable lastCause) {
+        return new TimeoutException(timeoutMessage(timeoutMs, doing, lastCause), lastCause);
+    }
+
+    public static String timeoutMessage(long timeoutMs, String doing, @Nullable Throwable lastCause) {
         String reason = lastCause == null ? "no answer from the cluster" : lastCause.getMessage();
-        return new TimeoutException("Timed out after " + timeoutMs + " ms " + doing + ": " + reason, lastCause);
+        return "Timed out after " + timeoutMs + " ms " + doing + ": " + reason;
     }
 
     private static String meaning(ErrorCode error) {

@@ -1,0 +1,169 @@
+package dev.odradek.clients.producer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.odradek.clients.internal.ClientSettings;
+import dev.odradek.clients.internal.ClusterLinks;
+import dev.odradek.clients.internal.Deadline;
+import dev.odradek.clients.internal.Errors;
+import dev.odradek.clients.internal.TopicLayout;
+import dev.odradek.common.errors.InterruptException;
+import dev.odradek.common.errors.RecordTooLargeException;
+import dev.odradek.common.errors.TimeoutException;
+import dev.odradek.common.errors.UnknownTopicOrPartitionException;
+import dev.odradek.network.Transport;
+import dev.odradek.record.Compression;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The half of the producer that runs on the sending threads: it puts records into batches, within the memory limit. */
+final class Accumulator {
+    private final ClusterLinks links;
+    private final Sender sender;
+    private final Compression compression;
+    private final int maxRequestBytes;
+    private final int memoryBytes;
+    private final int batchBytes;
+    private final Semaphore freeBytes;
+    private final Map<String, TopicAppender> topics = new ConcurrentHashMap<>();
+
+    Accumulator(ClientSettings settings, DeliveryRules rules, ClusterLinks links) {
+        this.links = links;
+        this.compression = Compression.forName(settings.get(ProducerKeys.COMPRESSION_TYPE));
+        this.maxRequestBytes = rules.maxRequestBytes();
+        this.memoryBytes = (int) Math.min(settings.get(ProducerKeys.BUFFER_MEMORY), Integer.MAX_VALUE);
+        this.batchBytes =
+                Math.max(1, Math.min(settings.get(ProducerKeys.BATCH_SIZE), Math.min(maxRequestBytes, memoryBytes)));
+        this.freeBytes = new Semaphore(memoryBytes, true);
+        this.sender = new Sender(settings, rules, links, freeBytes, this::adopt);
+    }
+
+    Sender sender() {
+        return sender;
+    }
+
+    PendingRecord append(String topicName, @Nullable Integer partition, SerializedRecord record, long maxBlockMs) {
+        TopicAppender topic = topics.get(topicName);
+        PartitionAppender target = topic == null ? null : choose(topic, partition, record);
+        if (topic == null || target == null) {
+            Deadline deadline = Deadline.after(maxBlockMs);
+            lookUp(topicName, partition == null ? 0 : partition, deadline);
+            return append(topicName, partition, record, deadline.remainingMs());
+        }
+        PendingRecord pending = target.tryAppend(record);
+        while (pending == null && partition == null && record.key == null && topic.movedOnFrom(target)) {
+            target = topic.sticky();
+            pending = target.tryAppend(record);
+        }
+        return pending != null ? pending : appendToNewBatch(target, record, maxBlockMs);
+    }
+
+    private static @Nullable PartitionAppender choose(
+            TopicAppender topic, @Nullable Integer partition, SerializedRecord record) {
+        if (partition != null) {
+            return topic.partition(partition);
+        }
+        return record.key == null ? topic.sticky() : topic.partitionOf(record.key);
+    }
+
+    private PendingRecord appendToNewBatch(PartitionAppender target, SerializedRecord record, long maxBlockMs) {
+        int bytes = Math.max(batchBytes, checkedSize(record));
+        reserve(bytes, maxBlockMs);
+        ProducerBatch unsubmitted = null;
+        int unusedBytes = bytes;
+        try {
+            synchronized (target) {
+                PendingRecord pending = target.tryAppend(record); // Another thread may have been quicker.
+                if (pending == null) {
+                    unsubmitted = new ProducerBatch(
+                            target.partition(), Transport.BUFFERS.directBuffer(bytes), compression, batchBytes);
+                    pending = requireNonNull(unsubmitted.tryAppend(record));
+                    target.open(unsubmitted);
+                    unsubmitted = null;
+                    unusedBytes = 0;
+                }
+                return pending;
+            }
+        } finally {
+            freeBytes.release(unusedBytes);
+            if (unsubmitted != null) {
+                unsubmitted.discard();
+            }
+        }
+    }
+
+    /** A record that is too large fits no open batch, so it is enough to check when starting one. */
+    private int checkedSize(SerializedRecord record) {
+        int bytes = record.bytesAlone();
+        if (bytes > Math.min(maxRequestBytes, memoryBytes)) {
+            throw new RecordTooLargeException("The record takes " + bytes + " bytes, which is more than "
+                    + (bytes > maxRequestBytes
+                            ? "max.request.size=" + maxRequestBytes
+                            : "buffer.memory=" + memoryBytes));
+        }
+        return bytes;
+    }
+
+    /** Only the loop frees memory, so a callback, which runs there, cannot wait for it. */
+    private void reserve(int bytes, long maxBlockMs) {
+        long waitMs = links.loop().isCurrentThread() ? 0 : maxBlockMs;
+        try {
+            if (!freeBytes.tryAcquire(bytes, waitMs, TimeUnit.MILLISECONDS)) {
+                throw new BufferExhaustedException(Errors.timeoutMessage(
+                        waitMs, "waiting for room in buffer.memory=" + memoryBytes, sender.latestFailure()));
+            }
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
+    }
+
+    /** Waits until the topic is known to have {@code partition}. A lookup that is given up still fills the cache. */
+    TopicLayout lookUp(String topic, int partition, Deadline deadline) {
+        String doing = "looking up topic '" + topic + "'";
+        CompletableFuture<TopicLayout> found = links.loop()
+                .retry(
+                        doing,
+                        deadline,
+                        () -> links.lookUp(List.of(topic), true).thenApply(cluster -> {
+                            TopicLayout layout = cluster.topic(topic).checked();
+                            sender.learn(layout);
+                            if (partition >= layout.partitions().size()) {
+                                throw new UnknownTopicOrPartitionException("it has no partition " + partition
+                                        + ", only " + layout.partitions().size() + " partitions");
+                            }
+                            return layout;
+                        }));
+        if (links.loop().isCurrentThread()) {
+            throw new TimeoutException(
+                    "A callback cannot wait while the producer is " + doing + ". Call partitionsFor beforehand");
+        }
+        try {
+            return found.get();
+        } catch (InterruptedException e) {
+            found.cancel(false);
+            throw new InterruptException(e);
+        } catch (ExecutionException e) {
+            throw Errors.from(e);
+        }
+    }
+
+    TopicLayout layout(String topic, long maxBlockMs) {
+        TopicAppender known = topics.get(topic);
+        return known != null ? known.layout() : lookUp(topic, 0, Deadline.after(maxBlockMs));
+    }
+
+    /** Runs on the loop. */
+    private void adopt(TopicLayout layout) {
+        topics.computeIfAbsent(
+                        layout.name(),
+                        name -> new TopicAppender(
+                                layout, partition -> new PartitionAppender(partition, sender, batchBytes)))
+                .update(layout);
+    }
+}

@@ -1,0 +1,146 @@
+package dev.odradek.clients.producer;
+
+import dev.odradek.clients.internal.ClientLoop;
+import dev.odradek.clients.internal.ClientSettings;
+import dev.odradek.clients.internal.ClusterLinks;
+import dev.odradek.clients.internal.Deadline;
+import dev.odradek.clients.internal.Errors;
+import dev.odradek.common.KafkaException;
+import dev.odradek.common.PartitionInfo;
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.errors.ApiException;
+import dev.odradek.common.errors.InterruptException;
+import dev.odradek.common.errors.SerializationException;
+import dev.odradek.common.serialization.Serializer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@link Producer}. A send encodes its record into a batch on the caller's thread, and one network thread delivers
+ * the batches. By default it is idempotent: retries neither duplicate nor reorder the records of a partition.
+ */
+public class KafkaProducer<K, V> implements Producer<K, V> {
+    private final Serializer<K> keySerializer;
+    private final Serializer<V> valueSerializer;
+    private final long maxBlockMs;
+    private final ClientLoop loop;
+    private final Accumulator accumulator;
+    private final Sender sender;
+    private final AtomicBoolean serializersClosed = new AtomicBoolean();
+
+    public KafkaProducer(Map<String, Object> settings) {
+        this(settings, null, null);
+    }
+
+    public KafkaProducer(Properties settings) {
+        this(settings, null, null);
+    }
+
+    public KafkaProducer(
+            Map<String, Object> settings,
+            @Nullable Serializer<K> keySerializer,
+            @Nullable Serializer<V> valueSerializer) {
+        this(read(settings), keySerializer, valueSerializer);
+    }
+
+    public KafkaProducer(
+            Properties settings, @Nullable Serializer<K> keySerializer, @Nullable Serializer<V> valueSerializer) {
+        this(read(settings), keySerializer, valueSerializer);
+    }
+
+    private KafkaProducer(ClientSettings settings, @Nullable Serializer<K> keys, @Nullable Serializer<V> values) {
+        DeliveryRules rules = DeliveryRules.of(settings);
+        keySerializer = keys != null ? keys : serializer(settings, true);
+        valueSerializer = values != null ? values : serializer(settings, false);
+        maxBlockMs = settings.get(ProducerKeys.MAX_BLOCK_MS);
+        ClusterLinks links = new ClusterLinks(settings);
+        loop = links.loop();
+        accumulator = new Accumulator(settings, rules, links);
+        sender = accumulator.sender();
+    }
+
+    private static ClientSettings read(Map<?, ?> given) {
+        return new ClientSettings("producer", ProducerKeys.TABLE, given);
+    }
+
+    @SuppressWarnings("unchecked") // A class name says nothing of the type that it serializes.
+    private static <T> Serializer<T> serializer(ClientSettings settings, boolean isKey) {
+        Serializer<T> serializer = settings.instantiate(
+                isKey ? ProducerKeys.KEY_SERIALIZER : ProducerKeys.VALUE_SERIALIZER, Serializer.class);
+        serializer.configure(settings.given(), isKey);
+        return serializer;
+    }
+
+    @Override
+    public Future<RecordMetadata> send(ProducerRecord<K, V> record, @Nullable Callback callback) {
+        sender.requireOpen();
+        byte[] key = serialize(keySerializer, record, record.key());
+        byte[] value = serialize(valueSerializer, record, record.value());
+        Long timestamp = record.timestamp();
+        SerializedRecord serialized = new SerializedRecord(
+                timestamp != null ? timestamp : System.currentTimeMillis(),
+                key,
+                value,
+                record.headers().toArray(),
+                callback);
+        try {
+            return accumulator.append(record.topic(), record.partition(), serialized, maxBlockMs);
+        } catch (ApiException e) {
+            if (callback != null) {
+                int partition = Objects.requireNonNullElse(record.partition(), RecordMetadata.UNKNOWN_PARTITION);
+                callback.onCompletion(RecordMetadata.ofFailure(new TopicPartition(record.topic(), partition)), e);
+            }
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private static <T> byte @Nullable [] serialize(
+            Serializer<T> serializer, ProducerRecord<?, ?> record, @Nullable T data) {
+        try {
+            return serializer.serialize(record.topic(), record.headers(), data);
+        } catch (ClassCastException e) {
+            throw new SerializationException(
+                    serializer.getClass().getName()
+                            + " cannot serialize this record. Check key.serializer and value.serializer: "
+                            + e.getMessage(),
+                    e);
+        }
+    }
+
+    @Override
+    public void flush() {
+        if (loop.isCurrentThread()) {
+            throw new KafkaException("A callback cannot flush: it would wait for itself");
+        }
+        try {
+            sender.flush().get();
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        } catch (ExecutionException e) {
+            throw Errors.from(e);
+        }
+    }
+
+    @Override
+    public List<PartitionInfo> partitionsFor(String topic) {
+        sender.requireOpen();
+        return accumulator.layout(topic, maxBlockMs).toInfos();
+    }
+
+    @Override
+    public void close(Duration timeout) {
+        sender.close(Deadline.after(timeout));
+        if (!serializersClosed.getAndSet(true)) {
+            keySerializer.close();
+            valueSerializer.close();
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.odradek.clients.producer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.odradek.clients.internal.Backoff;
+import dev.odradek.clients.internal.ClientSettings;
+import dev.odradek.clients.internal.ClusterLinks;
+import dev.odradek.clients.internal.Deadline;
+import dev.odradek.clients.internal.MetadataWatch;
+import dev.odradek.clients.internal.PartitionLayout;
+import dev.odradek.clients.internal.TopicLayout;
+import dev.odradek.common.KafkaException;
+import dev.odradek.common.TopicPartition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The queue of each partition, kept pointing at its leader. Confined to the loop. */
+final class Leaders {
+    private final DeliveryRules rules;
+    private final Backoff backoff;
+    private final long maxIdleMs;
+    private final Consumer<TopicLayout> onTopic;
+    private final Runnable onChange;
+    private final MetadataWatch metadata;
+    private final Map<String, List<PartitionQueue>> queues = new HashMap<>();
+
+    /** Idle topics drop out and are not looked up, which would bring a deleted one back. */
+    private final Map<String, Long> lastUsedMs = new HashMap<>();
+
+    Leaders(
+            ClientSettings settings,
+            DeliveryRules rules,
+            ClusterLinks links,
+            Consumer<TopicLayout> onTopic,
+            Runnable onChange) {
+        this.rules = rules;
+        this.backoff = links.loop().backoff();
+        this.maxIdleMs = settings.get(ProducerKeys.METADATA_MAX_IDLE_MS);
+        this.onTopic = onTopic;
+        this.onChange = onChange;
+        this.metadata = new MetadataWatch(links, settings, this::interest, this::onMetadata);
+    }
+
+    PartitionQueue queue(TopicPartition partition) {
+        return requireNonNull(queues.get(partition.topic())).get(partition.partition());
+    }
+
+    void noteUse(String topic, long nowMs) {
+        if (lastUsedMs.put(topic, nowMs) == null) {
+            metadata.keepFresh();
+        }
+    }
+
+    void refresh(String topic, long nowMs) {
+        noteUse(topic, nowMs);
+        metadata.refresh();
+    }
+
+    @Nullable
+    KafkaException failure() {
+        return metadata.failure();
+    }
+
+    /** The queues exist before the sending threads hear of the partitions. */
+    void learn(TopicLayout topic) {
+        List<PartitionQueue> known = queues.computeIfAbsent(topic.name(), name -> new ArrayList<>());
+        for (PartitionLayout partition : topic.partitions()) {
+            if (partition.index() == known.size()) {
+                known.add(new PartitionQueue(rules, backoff));
+            }
+            known.get(partition.index()).onLeader(partition.leader());
+        }
+        onTopic.accept(topic);
+    }
+
+    private MetadataWatch.Interest interest() {
+        long nowMs = Deadline.nowMs();
+        lastUsedMs.values().removeIf(usedMs -> nowMs - usedMs > maxIdleMs);
+        return new MetadataWatch.Interest(Set.copyOf(lastUsedMs.keySet()), true);
+    }
+
+    private void onMetadata() {
+        metadata.layout().topics().values().stream().filter(TopicLayout::exists).forEach(this::learn);
+        onChange.run();
+    }
+}

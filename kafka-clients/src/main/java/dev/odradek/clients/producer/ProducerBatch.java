@@ -1,0 +1,107 @@
+package dev.odradek.clients.producer;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.record.BatchBuilder;
+import dev.odradek.record.Compression;
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records for one partition, encoded straight into a pooled buffer. Sending threads append until it is sealed, by the
+ * first record that does not fit or by the loop. From then on it belongs to the loop.
+ */
+final class ProducerBatch {
+    private final TopicPartition partition;
+    private final ByteBuf buffer;
+    private final int reservedBytes;
+    private final BatchBuilder builder;
+    private final int fullAtBytes;
+    private final List<PendingRecord> withCallbacks = new ArrayList<>();
+    private final CompletableFuture<Outcome> result = new CompletableFuture<>();
+    private boolean sealed;
+    private boolean full;
+    private int sizeInBytes;
+
+    /** Takes over {@code buffer}. The first record is taken whatever its size. */
+    ProducerBatch(TopicPartition partition, ByteBuf buffer, Compression compression, int fullAtBytes) {
+        this.partition = partition;
+        this.buffer = buffer;
+        this.reservedBytes = buffer.capacity();
+        this.builder = new BatchBuilder(buffer, compression);
+        this.fullAtBytes = fullAtBytes;
+    }
+
+    /** Null if the batch is sealed, which it is after that in any case. */
+    synchronized @Nullable PendingRecord tryAppend(SerializedRecord record) {
+        if (sealed) {
+            return null;
+        }
+        if (!builder.tryAppend(record.timestamp, record.key, record.value, record.headers, fullAtBytes)) {
+            sealed = true;
+            full = true;
+            return null;
+        }
+        sizeInBytes = builder.sizeInBytes();
+        PendingRecord pending = new PendingRecord(this, builder.recordCount() - 1, record);
+        if (record.callback != null) {
+            withCallbacks.add(pending);
+        }
+        return pending;
+    }
+
+    synchronized void seal() {
+        sealed = true;
+    }
+
+    synchronized boolean isFull() {
+        return full || sizeInBytes >= fullAtBytes;
+    }
+
+    /** Before compression. */
+    synchronized int sizeInBytes() {
+        return sizeInBytes;
+    }
+
+    synchronized int recordCount() {
+        return builder.recordCount();
+    }
+
+    TopicPartition partition() {
+        return partition;
+    }
+
+    int reservedBytes() {
+        return reservedBytes;
+    }
+
+    /** Never completes exceptionally: a failure is an outcome. */
+    CompletableFuture<Outcome> result() {
+        return result;
+    }
+
+    /** Compresses the batch if that is still to do. The caller releases what it gets. */
+    ByteBuf encode(long producerId, int epoch, int sequence) {
+        seal();
+        builder.close(producerId, epoch, sequence);
+        return buffer.retain();
+    }
+
+    /** For a batch whose only record's send throws. */
+    void discard() {
+        buffer.release();
+    }
+
+    /** Gives up the buffer and runs the callbacks, and only then wakes those who wait. Call it once. */
+    void complete(Outcome outcome) {
+        seal();
+        buffer.release();
+        for (PendingRecord record : withCallbacks) {
+            record.runCallback(outcome);
+        }
+        withCallbacks.clear();
+        result.complete(outcome);
+    }
+}
