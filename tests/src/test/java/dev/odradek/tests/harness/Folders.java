@@ -3,8 +3,8 @@ package dev.odradek.tests.harness;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -40,12 +40,11 @@ public final class Folders {
         return unchecked(() -> Files.createDirectories(folder));
     }
 
-    static void delete(Path folder) {
-        if (Files.exists(folder)) {
-            try (Stream<Path> paths = unchecked(() -> Files.walk(folder))) {
-                paths.sorted(Comparator.reverseOrder()).forEach(path -> unchecked(() -> Files.deleteIfExists(path)));
-            }
+    static void delete(Path path) {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            list(path, "").forEach(Folders::delete);
         }
+        unchecked(() -> Files.deleteIfExists(path));
     }
 
     static void move(Path from, Path to) {
@@ -54,11 +53,13 @@ public final class Folders {
 
     /** The folder's files with this ending, in the order of their names. */
     public static List<Path> list(Path folder, String suffix) {
-        try (Stream<Path> files = unchecked(() -> Files.list(folder))) {
-            return files.filter(file -> file.toString().endsWith(suffix))
-                    .sorted()
-                    .toList();
-        }
+        return unchecked(() -> {
+            try (Stream<Path> files = Files.list(folder)) {
+                return files.filter(file -> file.toString().endsWith(suffix))
+                        .sorted()
+                        .toList();
+            }
+        });
     }
 
     public static byte[] read(Path file) {
