@@ -1,0 +1,149 @@
+package dev.odradek.server.log;
+
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.record.RecordBatch;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/** Walks the batches of a segment file through a small window, and keeps the file pinned until it is closed. */
+final class BatchScanner implements AutoCloseable {
+    /** Enough for the stretch between two index entries. */
+    static final int SHORT_WINDOW_BYTES = 8 << 10;
+
+    static final int LONG_WINDOW_BYTES = 256 << 10;
+
+    /** A larger batch is mapped, so that a damaged length cannot exhaust the heap. */
+    private static final int MAX_HEAP_BYTES = 8 << 20;
+
+    private static final int OLD_CRC_AT = 12;
+    private static final int OLD_MIN_BYTES = 26;
+
+    private final SegmentFile file;
+    private final FileChannel channel;
+    private final int end;
+    private final int windowBytes;
+    private ByteBuf window = Unpooled.EMPTY_BUFFER;
+    private int windowPosition;
+    private int position;
+    private int batchBytes;
+
+    /** Scans the first {@code end} bytes of the file. */
+    BatchScanner(SegmentFile file, int end, int windowBytes) throws IOException {
+        this.file = file;
+        this.channel = file.pin();
+        this.end = end;
+        this.windowBytes = windowBytes;
+    }
+
+    /** Of the batch last returned; after the last batch, of the first byte that belongs to none. */
+    int position() {
+        return position;
+    }
+
+    /** Makes {@link #next} return the batch at this position. */
+    void seek(int newPosition) {
+        position = newPosition;
+        batchBytes = 0;
+    }
+
+    /** The next batch's header, valid until the next call. Null at the end, and at bytes that are no whole batch. */
+    @Nullable
+    RecordBatch nextIfIntact() throws IOException {
+        seek(position + batchBytes);
+        RecordBatch batch = view(RecordBatch.HEADER_BYTES);
+        if (batch == null || !batch.isWellFramed() || batch.sizeInBytes() > end - position) {
+            return null;
+        }
+        batchBytes = batch.sizeInBytes();
+        return batch;
+    }
+
+    /** As {@link #nextIfIntact}, but refuses damage, which a reader must not take for the end. */
+    @Nullable
+    RecordBatch next() throws IOException {
+        RecordBatch batch = nextIfIntact();
+        if (batch == null && position < end) {
+            throw damaged();
+        }
+        return batch;
+    }
+
+    /** The batch last returned, with its records. */
+    RecordBatch whole() throws IOException {
+        RecordBatch batch = view(batchBytes);
+        if (batch == null) {
+            throw damaged();
+        }
+        return batch;
+    }
+
+    /** Whether the scan stopped at a message of format 0 or 1. Its CRC tells one from the zeros of a torn write. */
+    boolean stoppedAtOlderFormat() throws IOException {
+        RecordBatch header = view(OLD_MIN_BYTES);
+        int size = header != null && header.isOlderFormat() ? header.sizeInBytes() : 0;
+        RecordBatch message = size < OLD_MIN_BYTES ? null : view(size);
+        if (message == null) {
+            return false;
+        }
+        CRC32 crc = new CRC32();
+        crc.update(message.buffer().nioBuffer(message.start() + RecordBatch.MAGIC_AT, size - RecordBatch.MAGIC_AT));
+        return (int) crc.getValue() == message.buffer().getInt(message.start() + OLD_CRC_AT);
+    }
+
+    /** Brings a range into the page cache and pins it. Sending it to the null device copies nothing. */
+    LogSlice slice(int from, int to) throws IOException {
+        try (FileChannel nowhere = FileChannel.open(Path.of("/dev/null"), WRITE)) {
+            for (long at = from; at < to; ) {
+                long sent = channel.transferTo(at, to - at, nowhere);
+                if (sent <= 0) {
+                    throw damaged();
+                }
+                at += sent;
+            }
+        }
+        file.pinAgain();
+        return new LogSlice(file, channel, from, to - from);
+    }
+
+    @Override
+    public void close() {
+        file.unpin();
+    }
+
+    /** Null if the file has fewer bytes than that at the position. */
+    private @Nullable RecordBatch view(int bytes) throws IOException {
+        if (position < 0 || bytes > end - position) {
+            return null;
+        }
+        if (bytes > MAX_HEAP_BYTES) {
+            return new RecordBatch(
+                    Unpooled.wrappedBuffer(channel.map(FileChannel.MapMode.READ_ONLY, position, bytes)), 0);
+        }
+        if (position < windowPosition || position + bytes > windowPosition + window.writerIndex()) {
+            int wanted = Math.min(Math.max(bytes, windowBytes), end - position);
+            if (window.capacity() < wanted) {
+                window = Unpooled.wrappedBuffer(new byte[wanted]);
+            }
+            windowPosition = position;
+            window.clear();
+            if (!Disk.readFully(channel, ByteBuffer.wrap(window.array(), 0, wanted), position)) {
+                return null;
+            }
+            window.writerIndex(wanted);
+        }
+        return new RecordBatch(window, position - windowPosition);
+    }
+
+    private RefusedException damaged() {
+        return new RefusedException(ErrorCode.CORRUPT_MESSAGE, file.path() + " holds no batch at byte " + position);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.odradek.server.log;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** The files of a partition that are named after an offset, in 20 digits. */
+enum FileKind {
+    LOG(".log"),
+    OFFSET_INDEX(".index"),
+    TIME_INDEX(".timeindex"),
+    TRANSACTION_INDEX(".txnindex"),
+    SNAPSHOT(".snapshot");
+
+    static final List<FileKind> INDEXES = List.of(OFFSET_INDEX, TIME_INDEX, TRANSACTION_INDEX);
+    static final String DELETED = ".deleted";
+
+    private static final int DIGITS = 20;
+
+    private final String suffix;
+
+    FileKind(String suffix) {
+        this.suffix = suffix;
+    }
+
+    Path in(Path directory, long offset) {
+        String digits = Long.toString(offset);
+        return directory.resolve("0".repeat(DIGITS - digits.length()) + digits + suffix);
+    }
+
+    /** The offset in the name of a file of this kind that has {@code ending} added; -1 for any other name. */
+    long offsetIn(String name, String ending) {
+        if (name.length() != DIGITS + suffix.length() + ending.length() || !name.endsWith(suffix + ending)) {
+            return -1;
+        }
+        try {
+            return Math.max(-1, Long.parseLong(name, 0, DIGITS, 10));
+        } catch (NumberFormatException notOurs) {
+            return -1;
+        }
+    }
+}

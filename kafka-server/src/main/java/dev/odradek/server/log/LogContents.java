@@ -1,0 +1,230 @@
+package dev.odradek.server.log;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.record.RecordBatch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The state of one log, and appending to it. Changes hold this object's lock, under which nothing is ever synced or
+ * unlinked on behalf of the background. The getters take no lock: a batch is in its segment, the epochs and the recent
+ * batches before the end offset admits it.
+ */
+final class LogContents {
+    /** If rolls outrun the background, the older snapshots are dropped; the log can be replayed instead. */
+    private static final int MAX_UNWRITTEN_SNAPSHOTS = 16;
+
+    private final Path path;
+    private final OpenFiles openFiles;
+    private final RecentBatches recent = new RecentBatches();
+    private final List<ProducerSnapshot> unwrittenSnapshots = new ArrayList<>(0);
+    private Producers producers;
+
+    private volatile Segments segments;
+    private volatile LeaderEpochs epochs;
+    private volatile long startOffset;
+    private volatile long endOffset;
+    private volatile long highWatermark;
+    private volatile boolean closed;
+
+    LogContents(Path path, OpenFiles openFiles, Segments segments, LeaderEpochs epochs, Producers producers) {
+        this.path = path;
+        this.openFiles = openFiles;
+        this.segments = segments;
+        this.epochs = epochs;
+        this.producers = producers;
+        startOffset = segments.first().baseOffset();
+        highWatermark = startOffset;
+        endOffset = segments.active().nextOffset();
+    }
+
+    Path path() {
+        return path;
+    }
+
+    Segments segments() {
+        return segments;
+    }
+
+    LeaderEpochs epochs() {
+        return epochs;
+    }
+
+    RecentBatches recent() {
+        return recent;
+    }
+
+    long startOffset() {
+        return startOffset;
+    }
+
+    long endOffset() {
+        return endOffset;
+    }
+
+    long highWatermark() {
+        return highWatermark;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    void requireOpen() {
+        if (closed) {
+            throw new RefusedException(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The log " + path + " is closed");
+        }
+    }
+
+    void setHighWatermark(long offset) {
+        highWatermark = Math.max(startOffset, Math.min(offset, endOffset));
+    }
+
+    synchronized Appended appendAsLeader(RecordBatch batch, int leaderEpoch, LogPolicy policy, long nowMs)
+            throws IOException {
+        requireOpen();
+        boolean stamped = batch.hasLogAppendTime();
+        ProducerState.Batch original = producers.check(batch);
+        if (original != null) {
+            long last = original.lastOffset();
+            return new Appended(last - original.offsetDelta(), last + 1, stamped ? original.timestamp() : -1, true);
+        }
+        batch.stamp(endOffset, leaderEpoch);
+        append(List.of(batch), policy, nowMs);
+        return new Appended(batch.baseOffset(), endOffset, stamped ? batch.maxTimestamp() : -1, false);
+    }
+
+    /** Appends batches that lie back to back in one buffer, with one write for each segment that they reach. */
+    synchronized void append(List<RecordBatch> batches, LogPolicy policy, long nowMs) throws IOException {
+        requireOpen();
+        int runStart = 0;
+        int runBytes = 0;
+        for (int i = 0; i < batches.size(); i++) {
+            RecordBatch batch = batches.get(i);
+            if (!segments.active().takes(batch, runBytes, policy, nowMs)) {
+                write(batches, runStart, i, runBytes, policy, nowMs);
+                roll(batch.baseOffset(), nowMs);
+                runStart = i;
+                runBytes = 0;
+            }
+            runBytes += batch.sizeInBytes();
+        }
+        write(batches, runStart, batches.size(), runBytes, policy, nowMs);
+    }
+
+    private void write(List<RecordBatch> batches, int from, int to, int bytes, LogPolicy policy, long nowMs)
+            throws IOException {
+        if (from == to) {
+            return;
+        }
+        Segment active = segments.active();
+        active.write(batches.get(from).buffer(), batches.get(from).start(), bytes);
+        for (int i = from; i < to; i++) {
+            RecordBatch batch = batches.get(i);
+            int position = active.size();
+            active.admit(batch, policy, nowMs);
+            if (batch.leaderEpoch() != epochs.latest()) {
+                epochs = epochs.begin(batch.leaderEpoch(), Math.max(batch.baseOffset(), startOffset));
+            }
+            producers.onAppended(batch, nowMs);
+            recent.add(batch, active, position, nowMs);
+        }
+        endOffset = active.nextOffset();
+    }
+
+    private void roll(long baseOffset, long nowMs) throws IOException {
+        Segment next = Segment.create(path, baseOffset, openFiles, nowMs);
+        seal(baseOffset);
+        segments = segments.plus(next);
+    }
+
+    /** Completes the active segment's time index, and takes a snapshot of the producers. */
+    synchronized void seal(long offset) {
+        segments.active().index().seal();
+        if (unwrittenSnapshots.size() == MAX_UNWRITTEN_SNAPSHOTS) {
+            unwrittenSnapshots.remove(0);
+        }
+        unwrittenSnapshots.add(ProducerSnapshot.of(producers, offset));
+    }
+
+    synchronized List<ProducerSnapshot> takeUnwrittenSnapshots() {
+        List<ProducerSnapshot> taken = List.copyOf(unwrittenSnapshots);
+        unwrittenSnapshots.clear();
+        return taken;
+    }
+
+    synchronized void beginEpoch(int epoch) {
+        epochs = epochs.begin(epoch, endOffset);
+    }
+
+    /** Forgets an epoch in which nothing was written. */
+    synchronized void dropEmptyEpoch() {
+        epochs = epochs.below(endOffset);
+    }
+
+    synchronized void advanceStartOffset(long offset) {
+        if (offset > startOffset) {
+            startOffset = offset;
+            epochs = epochs.from(offset);
+        }
+    }
+
+    synchronized void forgetProducersIdleSince(long cutoffMs) {
+        producers.forgetIdleSince(cutoffMs);
+    }
+
+    /** Takes out the segments that retention no longer wants, and returns them. */
+    synchronized List<Segment> removeExpired(LogPolicy policy, long nowMs) throws IOException {
+        int count = Retention.expiredCount(this, policy, nowMs);
+        if (count == 0) {
+            return List.of();
+        }
+        if (count == segments.all().size()) {
+            roll(endOffset, nowMs);
+        }
+        List<Segment> all = segments.all();
+        advanceStartOffset(all.get(count).baseOffset());
+        segments = new Segments(all.subList(count, all.size()));
+        return all.subList(0, count);
+    }
+
+    /** Cuts the log within the last of the segments that are kept. The others are already off the disk. */
+    synchronized void truncate(Segments kept, long offset, LogPolicy policy, SnapshotFiles snapshots)
+            throws IOException {
+        recent.clear();
+        segments = kept;
+        kept.active().truncateTo(offset, policy);
+        endAt(kept.active().nextOffset());
+        snapshots.deleteIf(each -> each > endOffset);
+        if (producers.settledOffset() > endOffset) {
+            producers = kept.replayOnto(snapshots.restore(endOffset));
+        }
+    }
+
+    /** Makes the log empty. Its old segments are already off the disk. */
+    synchronized void restart(long offset, long nowMs) throws IOException {
+        recent.clear();
+        segments = new Segments(List.of(Segment.create(path, offset, openFiles, nowMs)));
+        epochs = LeaderEpochs.NONE;
+        producers = new Producers(0);
+        unwrittenSnapshots.clear();
+        startOffset = offset;
+        highWatermark = offset;
+        endOffset = offset;
+    }
+
+    private void endAt(long offset) {
+        startOffset = Math.min(startOffset, offset);
+        highWatermark = Math.min(highWatermark, offset);
+        endOffset = offset;
+        dropEmptyEpoch();
+    }
+
+    synchronized void close() {
+        closed = true;
+        segments.all().forEach(segment -> segment.file().retire());
+    }
+}

@@ -1,0 +1,245 @@
+package dev.odradek.server.log;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.Uuid;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToLongFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One entry of log.dirs: its lock, its partitions and their checkpoints. */
+final class LogDirectory {
+    private static final Logger LOG = LoggerFactory.getLogger(LogDirectory.class);
+
+    private static final String CLEAN_STOP_MARKER = ".kafka_cleanshutdown";
+    private static final String DELETED = "-delete";
+    private static final Pattern PARTITION = Pattern.compile("([a-zA-Z0-9._-]+)-(0|[1-9][0-9]{0,8})");
+    private static final Pattern DELETED_PARTITION = Pattern.compile(".+-[0-9]+\\.[0-9a-f]+" + DELETED);
+    private static final int MAX_NAME_LENGTH = 255;
+
+    /** A log that has not changed for this long gives up what it holds in memory. */
+    private static final long IDLE_MS = 30_000;
+
+    private final Path path;
+    private final DirectoryLock lock;
+    private final Chores chores;
+    private final OpenFiles openFiles;
+    private final LogPolicy defaultPolicy;
+    private final OffsetCheckpoint highWatermarks;
+    private final OffsetCheckpoint recoveryPoints;
+    private final OffsetCheckpoint startOffsets;
+
+    private final Set<PartitionLog> logs = ConcurrentHashMap.newKeySet();
+
+    /** The only logs that the frequent chores visit. */
+    private final Set<PartitionLog> busyLogs = ConcurrentHashMap.newKeySet();
+
+    private volatile boolean offsetsChanged;
+    private boolean stoppedCleanly;
+
+    LogDirectory(Path path, Chores chores, OpenFiles openFiles, LogPolicy defaultPolicy) throws IOException {
+        this.path = path;
+        this.chores = chores;
+        this.openFiles = openFiles;
+        this.defaultPolicy = defaultPolicy;
+        highWatermarks = new OffsetCheckpoint(path.resolve("replication-offset-checkpoint"));
+        recoveryPoints = new OffsetCheckpoint(path.resolve("recovery-point-offset-checkpoint"));
+        startOffsets = new OffsetCheckpoint(path.resolve("log-start-offset-checkpoint"));
+        if (!Files.isDirectory(path)) {
+            Files.createDirectories(path);
+        }
+        lock = DirectoryLock.acquire(path);
+    }
+
+    Path path() {
+        return path;
+    }
+
+    Path pathOf(TopicPartition id) {
+        return path.resolve(id.toString());
+    }
+
+    Chores chores() {
+        return chores;
+    }
+
+    OpenFiles openFiles() {
+        return openFiles;
+    }
+
+    LogPolicy defaultPolicy() {
+        return defaultPolicy;
+    }
+
+    int logCount() {
+        return logs.size();
+    }
+
+    /** Reads the checkpoints and lists the partitions, changing nothing. */
+    List<TopicPartition> survey() throws IOException {
+        stoppedCleanly = Files.exists(path.resolve(CLEAN_STOP_MARKER));
+        highWatermarks.read();
+        recoveryPoints.read();
+        startOffsets.read();
+        List<TopicPartition> ids = new ArrayList<>();
+        for (String name : Disk.namesIn(path)) {
+            if (!Files.isDirectory(path.resolve(name))) {
+                continue;
+            }
+            Matcher partition = PARTITION.matcher(name);
+            if (partition.matches()) {
+                ids.add(new TopicPartition(partition.group(1), Integer.parseInt(partition.group(2))));
+            } else if (!name.equals("lost+found") && !isDeleted(name)) {
+                LOG.warn("Ignoring {}, which is not named like a partition (TOPIC-NUMBER)", path.resolve(name));
+            }
+        }
+        if (!stoppedCleanly && !ids.isEmpty()) {
+            LOG.info("{} was not stopped cleanly; checking the latest segments of its {} partitions", path, ids.size());
+        }
+        return ids;
+    }
+
+    /** From here on a crash must lead to a recovery. */
+    void beginChanges() throws IOException {
+        if (Files.deleteIfExists(path.resolve(CLEAN_STOP_MARKER))) {
+            Disk.sync(path);
+        }
+        chores.deleteLater(
+                Disk.namesIn(path).stream()
+                        .filter(LogDirectory::isDeleted)
+                        .map(path::resolve)
+                        .toList(),
+                0);
+    }
+
+    PartitionLog recover(TopicPartition id, LogRecovery recovery) throws IOException {
+        long recoveryPoint = stoppedCleanly ? Long.MAX_VALUE : recoveryPoints.get(id);
+        PartitionLog log = recovery.recover(
+                new LogRecovery.Checkpointed(recoveryPoint, startOffsets.get(id), highWatermarks.get(id)));
+        logs.add(log);
+        return log;
+    }
+
+    /** The new directory is durable after the next {@link Disk#sync} of this one. */
+    PartitionLog create(TopicPartition id) throws IOException {
+        if (!PARTITION.matcher(id.toString()).matches() || id.partition() < 0) {
+            throw new RefusedException(ErrorCode.INVALID_TOPIC_EXCEPTION, "'" + id + "' cannot name a directory");
+        }
+        forgetDeleted(id);
+        Path home = Files.createDirectory(pathOf(id));
+        Segments segments = new Segments(List.of(Segment.create(home, 0, openFiles, chores.nowMs())));
+        LogContents contents = new LogContents(home, openFiles, segments, LeaderEpochs.NONE, new Producers(0));
+        LogFiles files = new LogFiles(contents, new SnapshotFiles(home, List.of()), chores, 0, LeaderEpochs.NONE);
+        PartitionLog log = new PartitionLog(id, Uuid.ZERO_UUID, this, contents, files);
+        logs.add(log);
+        onOffsetsChanged();
+        return log;
+    }
+
+    /** After a crash a new log must not inherit the offsets of a deleted one of the same name. */
+    private synchronized void forgetDeleted(TopicPartition id) throws IOException {
+        if (highWatermarks.get(id) > 0 || recoveryPoints.get(id) > 0 || startOffsets.get(id) > 0) {
+            writeCheckpoints();
+        }
+    }
+
+    void delete(PartitionLog log) throws IOException {
+        log.files().close();
+        String ending =
+                "-" + log.id().partition() + "." + UUID.randomUUID().toString().replace("-", "") + DELETED;
+        String topic = log.id().topic();
+        Path aside =
+                path.resolve(topic.substring(0, Math.min(topic.length(), MAX_NAME_LENGTH - ending.length())) + ending);
+        Files.move(pathOf(log.id()), aside, StandardCopyOption.ATOMIC_MOVE);
+        chores.deleteLater(List.of(aside), log.policy().deleteDelayMs());
+        logs.remove(log);
+        onOffsetsChanged();
+    }
+
+    void onBusy(PartitionLog log) {
+        if (!busyLogs.contains(log)) {
+            busyLogs.add(log);
+        }
+    }
+
+    void onOffsetsChanged() {
+        // Every event loop comes here, and reading spares them a contended write.
+        if (!offsetsChanged) {
+            offsetsChanged = true;
+        }
+    }
+
+    /** Writes what the busy logs hold in memory, and lets go of those that have fallen idle. */
+    void writeBacklogs() throws IOException {
+        long nowMs = chores.nowMs();
+        for (PartitionLog log : busyLogs) {
+            long changedMs = log.changedMs();
+            boolean idle = nowMs - changedMs >= IDLE_MS && log.files().isSynced();
+            log.files().writeBacklog(idle);
+            if (idle) {
+                log.contents().recent().clear();
+                busyLogs.remove(log);
+                if (log.changedMs() != changedMs) {
+                    busyLogs.add(log);
+                }
+            }
+        }
+    }
+
+    void syncClosedSegments() throws IOException {
+        for (PartitionLog log : busyLogs) {
+            long before = log.files().recoveryPoint();
+            log.files().sync();
+            if (log.files().recoveryPoint() != before) {
+                onOffsetsChanged();
+            }
+        }
+    }
+
+    void writeCheckpointsIfChanged() throws IOException {
+        if (offsetsChanged) {
+            writeCheckpoints();
+        }
+    }
+
+    void writeCheckpoints() throws IOException {
+        writeCheckpoints(log -> log.files().recoveryPoint());
+    }
+
+    /** Only once every log has been closed cleanly. */
+    void markCleanStop(long brokerEpoch) throws IOException {
+        writeCheckpoints(PartitionLog::endOffset);
+        Disk.replaceDurably(path.resolve(CLEAN_STOP_MARKER), "{\"version\":0,\"brokerEpoch\":" + brokerEpoch + "}");
+    }
+
+    void unlock() throws IOException {
+        lock.release();
+    }
+
+    private synchronized void writeCheckpoints(ToLongFunction<PartitionLog> recoveryPoint) throws IOException {
+        offsetsChanged = false;
+        highWatermarks.write(logs, PartitionLog::highWatermark);
+        recoveryPoints.write(logs, recoveryPoint);
+        // The name of the first segment already tells a start offset that lies on its boundary.
+        startOffsets.write(logs, log -> {
+            long startOffset = log.startOffset();
+            return startOffset > log.contents().segments().first().baseOffset() ? startOffset : -1;
+        });
+    }
+
+    private static boolean isDeleted(String name) {
+        return DELETED_PARTITION.matcher(name).matches();
+    }
+}

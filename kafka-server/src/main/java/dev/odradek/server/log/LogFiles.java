@@ -1,0 +1,200 @@
+package dev.odradek.server.log;
+
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * All that one log does on disk besides appending and reading: indexes, snapshots, the epoch checkpoint, syncing and
+ * removing. Its lock is taken before that of the {@link LogContents}, and never by an append or a read.
+ */
+final class LogFiles {
+    /** The active segment's index entries go to their files once they take this much memory. */
+    private static final int MAX_PENDING_INDEX_BYTES = 8 << 10;
+
+    private final LogContents log;
+    private final SnapshotFiles snapshots;
+    private final Chores chores;
+
+    /** The base offset of a segment. All before it is synced, with its indexes and epochs, and needs no recovery. */
+    private volatile long recoveryPoint;
+
+    /** The segments before this offset have complete index files. */
+    private long indexedOffset;
+
+    private LeaderEpochs writtenEpochs;
+    private int truncations;
+
+    LogFiles(LogContents log, SnapshotFiles snapshots, Chores chores, long recoveryPoint, LeaderEpochs writtenEpochs) {
+        this.log = log;
+        this.snapshots = snapshots;
+        this.chores = chores;
+        this.recoveryPoint = recoveryPoint;
+        this.indexedOffset = log.segments().active().baseOffset();
+        this.writtenEpochs = writtenEpochs;
+    }
+
+    long recoveryPoint() {
+        return recoveryPoint;
+    }
+
+    /** Writes what rolls and appends have left in memory, without syncing. */
+    synchronized void writeBacklog(boolean everything) throws IOException {
+        if (log.isClosed()) {
+            return;
+        }
+        Segments segments = log.segments();
+        for (Segment segment : segments.from(indexedOffset)) {
+            int pendingBytes = segment.index().pendingBytes();
+            if (segment != segments.active() || pendingBytes > (everything ? 0 : MAX_PENDING_INDEX_BYTES)) {
+                segment.index().write();
+            }
+        }
+        indexedOffset = segments.active().baseOffset();
+        writeSnapshots();
+    }
+
+    /** Whether {@link #sync} has nothing to do. */
+    synchronized boolean isSynced() {
+        return log.isClosed() || (recoveryPoint == log.segments().active().baseOffset() && !epochsChanged());
+    }
+
+    /** Makes the closed segments and the epochs durable. The long syncs hold no lock. */
+    void sync() throws IOException {
+        Segments segments;
+        int truncationsBefore;
+        synchronized (this) {
+            if (isSynced()) {
+                return;
+            }
+            segments = log.segments();
+            truncationsBefore = truncations;
+            writeBacklog(false);
+            writeEpochs();
+            snapshots.syncFrom(recoveryPoint + 1);
+        }
+        List<Segment> unsynced = segments.from(recoveryPoint);
+        for (Segment segment : unsynced.subList(0, unsynced.size() - 1)) {
+            segment.sync();
+        }
+        Disk.sync(log.path());
+        synchronized (this) {
+            if (truncations == truncationsBefore) {
+                recoveryPoint = segments.active().baseOffset();
+            }
+        }
+    }
+
+    /** Returns whether any segment went. */
+    synchronized boolean applyRetention(LogPolicy policy, long nowMs) throws IOException {
+        List<Segment> expired = log.isClosed() ? List.of() : log.removeExpired(policy, nowMs);
+        if (expired.isEmpty()) {
+            return false;
+        }
+        writeSnapshots();
+        Segments kept = log.segments();
+        if (kept.all().size() == 1) {
+            // This segment's name and snapshot are about to be the only trace of the offsets and the producers.
+            snapshots.syncFrom(kept.first().baseOffset());
+            Disk.sync(log.path());
+        }
+        for (Segment segment : expired) {
+            chores.deleteLater(segment.setAside(), policy.deleteDelayMs());
+        }
+        snapshots.prune(kept.all());
+        return true;
+    }
+
+    synchronized void truncateTo(long offset, LogPolicy policy, long nowMs) throws IOException {
+        log.requireOpen();
+        if (offset < log.segments().first().baseOffset()) {
+            restartAt(offset, policy, nowMs);
+            return;
+        }
+        writeSnapshots();
+        Segments segments = log.segments();
+        int keptCount = segments.numberOf(offset) + 1;
+        removeNewestFirst(segments.all().subList(keptCount, segments.all().size()), policy);
+        log.truncate(new Segments(segments.all().subList(0, keptCount)), offset, policy, snapshots);
+        afterTruncation();
+    }
+
+    synchronized void restartAt(long offset, LogPolicy policy, long nowMs) throws IOException {
+        log.requireOpen();
+        snapshots.deleteIf(any -> true);
+        removeNewestFirst(log.segments().all(), policy);
+        log.restart(offset, nowMs);
+        recoveryPoint = offset;
+        afterTruncation();
+    }
+
+    /** Returns once a removal of segments that is under way has finished. */
+    synchronized void awaitChange() {
+        log.requireOpen();
+    }
+
+    /** After {@link #close}, leaves the directory as a clean start expects it. */
+    synchronized void completeForCleanStart() throws IOException {
+        log.seal(log.endOffset());
+        List<Segment> unsynced = log.segments().from(recoveryPoint);
+        for (Segment segment : unsynced) {
+            segment.index().write();
+        }
+        writeSnapshots();
+        writeEpochs();
+        for (Segment segment : unsynced) {
+            segment.sync();
+        }
+        snapshots.syncFrom(recoveryPoint);
+        Disk.sync(log.path());
+    }
+
+    /** Waits for work in progress, and writes nothing more. */
+    synchronized void close() {
+        log.close();
+    }
+
+    /** In this order a crash leaves a log without a hole. */
+    private void removeNewestFirst(List<Segment> segments, LogPolicy policy) throws IOException {
+        for (int i = segments.size() - 1; i >= 0; i--) {
+            chores.deleteLater(segments.get(i).setAside(), policy.deleteDelayMs());
+        }
+    }
+
+    /** Other records will take the freed offsets, so no file about the old ones may come back after a crash. */
+    private void afterTruncation() throws IOException {
+        truncations++;
+        long activeOffset = log.segments().active().baseOffset();
+        recoveryPoint = Math.min(recoveryPoint, activeOffset);
+        indexedOffset = Math.min(indexedOffset, activeOffset);
+        writeEpochs();
+        Disk.sync(log.path());
+    }
+
+    private void writeSnapshots() throws IOException {
+        List<ProducerSnapshot> unwritten = log.takeUnwrittenSnapshots();
+        for (ProducerSnapshot snapshot : unwritten) {
+            snapshots.write(snapshot);
+        }
+        if (!unwritten.isEmpty()) {
+            snapshots.prune(log.segments().all());
+        }
+    }
+
+    /** An epoch without records is left out, so that an election costs an idle partition no write. */
+    private LeaderEpochs epochsToWrite() {
+        long endOffset = log.endOffset();
+        return log.epochs().below(endOffset);
+    }
+
+    private boolean epochsChanged() {
+        return !epochsToWrite().equals(writtenEpochs);
+    }
+
+    private void writeEpochs() throws IOException {
+        LeaderEpochs epochs = epochsToWrite();
+        if (!epochs.equals(writtenEpochs)) {
+            epochs.write(log.path());
+            writtenEpochs = epochs;
+        }
+    }
+}

@@ -1,0 +1,173 @@
+package dev.odradek.server.log;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.Uuid;
+import dev.odradek.record.RecordBatch;
+import dev.odradek.server.support.StartupException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Loads one partition at start, in two steps, so that a broker can refuse to start before it has changed anything. */
+final class LogRecovery {
+    private static final Logger LOG = LoggerFactory.getLogger(LogRecovery.class);
+
+    /** What a log directory remembers of a partition. After a clean stop the recovery point is Long.MAX_VALUE. */
+    record Checkpointed(long recoveryPoint, long startOffset, long highWatermark) {}
+
+    private final TopicPartition id;
+    private final LogDirectory directory;
+    private final Path path;
+    private final Uuid topicId;
+    private final PartitionListing listing;
+    private List<Segment> segments;
+
+    /** The base offset of the first segment that may differ from what was synced. */
+    private long unsyncedOffset = Long.MAX_VALUE;
+
+    /** The first step, which only reads. */
+    LogRecovery(TopicPartition id, LogDirectory directory) throws IOException {
+        this.id = id;
+        this.directory = directory;
+        path = directory.pathOf(id);
+        topicId = TopicIdFile.read(path);
+        listing = new PartitionListing(path, directory.openFiles());
+        segments = listing.segments();
+        for (Segment segment : segments) {
+            refuseOlderFormatAt(segment, 0);
+            segment.file().closeIfUnpinned();
+        }
+    }
+
+    /** The second step. */
+    PartitionLog recover(Checkpointed checkpointed) throws IOException {
+        if (listing.tidy()) {
+            segments = new PartitionListing(path, directory.openFiles()).segments();
+        }
+        loadSegments(checkpointed.recoveryPoint());
+        if (segments.isEmpty() || segments.get(segments.size() - 1).nextOffset() < checkpointed.startOffset()) {
+            discardFrom(0);
+            segments.add(Segment.create(
+                    path,
+                    checkpointed.startOffset(),
+                    directory.openFiles(),
+                    directory.chores().nowMs()));
+        }
+        Segments loaded = new Segments(segments);
+        loaded.active().recallAge();
+        long endOffset = loaded.active().nextOffset();
+
+        LeaderEpochs writtenEpochs = LeaderEpochs.read(path);
+        SnapshotFiles snapshots = new SnapshotFiles(path, listing.offsetsOf(FileKind.SNAPSHOT));
+        Producers producers = snapshots.restore(endOffset);
+        boolean hasSnapshot = producers.settledOffset() == endOffset;
+        LogContents contents = new LogContents(
+                path,
+                directory.openFiles(),
+                loaded,
+                recoverEpochs(loaded, writtenEpochs),
+                loaded.replayOnto(producers));
+        contents.advanceStartOffset(checkpointed.startOffset());
+        contents.setHighWatermark(checkpointed.highWatermark());
+        segments.forEach(segment -> segment.file().closeIfUnpinned());
+
+        long recoveryPoint = Math.min(unsyncedOffset, loaded.active().baseOffset());
+        LogFiles files = new LogFiles(contents, snapshots, directory.chores(), recoveryPoint, writtenEpochs);
+        PartitionLog log = new PartitionLog(id, topicId, directory, contents, files);
+        if (unsyncedOffset != Long.MAX_VALUE || !hasSnapshot || !files.isSynced()) {
+            log.onChanged(directory.chores().nowMs());
+        }
+        return log;
+    }
+
+    private void loadSegments(long recoveryPoint) throws IOException {
+        for (int i = 0; i < segments.size(); i++) {
+            Segment segment = segments.get(i);
+            boolean active = i == segments.size() - 1;
+            long upperOffset = active ? Long.MAX_VALUE : segments.get(i + 1).baseOffset();
+            boolean synced = upperOffset <= recoveryPoint;
+            boolean trusted = synced || (active && segment.size() == 0);
+            if (!(trusted && segment.load()) && !rebuild(segment, synced && !active)) {
+                discardFrom(i + 1);
+            } else if (segment.nextOffset() > upperOffset) {
+                throw damaged(segment, "holds offsets of the next segment");
+            }
+            if (!active) {
+                segment.file().closeIfUnpinned();
+            }
+        }
+    }
+
+    /** Returns whether the segment was whole. One that was synced and closed cannot be torn, so nothing is cut there. */
+    private boolean rebuild(Segment segment, boolean mustBeWhole) throws IOException {
+        int intactBytes = segment.rebuild(directory.defaultPolicy());
+        int tornBytes = segment.size() - intactBytes;
+        if (tornBytes > 0) {
+            refuseOlderFormatAt(segment, intactBytes);
+            if (mustBeWhole) {
+                throw damaged(segment, "is damaged at byte " + intactBytes);
+            }
+            LOG.warn(
+                    "Cutting {} torn bytes off {}, at offset {}",
+                    tornBytes,
+                    segment.file().path(),
+                    segment.nextOffset());
+            segment.cut(intactBytes, segment.nextOffset());
+        }
+        segment.index().seal();
+        segment.index().write();
+        if (mustBeWhole) {
+            LOG.warn(
+                    "Rebuilt the missing or damaged indexes of {}",
+                    segment.file().path());
+            segment.sync();
+        } else {
+            unsyncedOffset = Math.min(unsyncedOffset, segment.baseOffset());
+        }
+        return tornBytes == 0;
+    }
+
+    private void discardFrom(int number) throws IOException {
+        while (segments.size() > number) {
+            Segment segment = segments.remove(segments.size() - 1);
+            LOG.warn(
+                    "Discarding {}, which no longer joins the log",
+                    segment.file().path());
+            directory.chores().deleteLater(segment.setAside(), 0);
+        }
+    }
+
+    /** The checkpoint is only known to be complete for what was synced; the batches say the rest. */
+    private LeaderEpochs recoverEpochs(Segments loaded, LeaderEpochs written) throws IOException {
+        LeaderEpochs trusted =
+                written.below(Math.min(unsyncedOffset, loaded.active().nextOffset()));
+        LeaderEpochs[] epochs = {trusted};
+        loaded.replay(
+                trusted.latest() < 0 ? 0 : unsyncedOffset,
+                (batch, segment) -> epochs[0] = epochs[0].begin(batch.leaderEpoch(), batch.baseOffset()));
+        return epochs[0].from(loaded.first().baseOffset());
+    }
+
+    private static void refuseOlderFormatAt(Segment segment, int position) throws IOException {
+        if (segment.size() == 0) {
+            return;
+        }
+        try (BatchScanner scanner = segment.scan(RecordBatch.HEADER_BYTES)) {
+            scanner.seek(position);
+            if (scanner.stoppedAtOlderFormat()) {
+                segment.file().retire();
+                throw new StartupException(segment.file().path()
+                        + " holds messages of format 0 or 1, from before Kafka 0.11, which this broker cannot read."
+                        + " Run Apache Kafka on this directory until retention has removed them, or move it away.");
+            }
+        }
+    }
+
+    private StartupException damaged(Segment segment, String how) {
+        return new StartupException(segment.file().path() + " " + how
+                + ", and cutting it would lose the records after it." + " Restore it, or move " + path
+                + " out of the log directory to copy the partition from another replica.");
+    }
+}

@@ -1,0 +1,99 @@
+package dev.odradek.server.log;
+
+import dev.odradek.protocol.Records;
+import dev.odradek.protocol.WireWriter;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.DefaultFileRegion;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whole batches in a segment file, which stays readable until {@link #release}, whatever retention does. If the log is
+ * truncated into the slice, reading or sending it fails. Used by one thread at a time.
+ */
+public final class LogSlice implements Records {
+    public static final LogSlice EMPTY = new LogSlice(null, null, 0, 0);
+
+    private final @Nullable FileChannel channel;
+    private final int position;
+    private final int size;
+    private @Nullable SegmentFile pinned;
+
+    /** Takes over a pin. */
+    LogSlice(@Nullable SegmentFile pinned, @Nullable FileChannel channel, int position, int size) {
+        this.pinned = pinned;
+        this.channel = channel;
+        this.position = position;
+        this.size = size;
+    }
+
+    @Override
+    public int sizeInBytes() {
+        return size;
+    }
+
+    /** The caller releases the copy. */
+    public ByteBuf copy(ByteBufAllocator allocator) {
+        ByteBuf copy = allocator.directBuffer(size);
+        try {
+            copyTo(copy);
+            return copy;
+        } catch (RuntimeException e) {
+            copy.release();
+            throw e;
+        }
+    }
+
+    @Override
+    public void writeTo(WireWriter out) {
+        if (size == 0 || out.prefersCopy(size)) {
+            copyTo(out.buffer());
+        } else {
+            out.attach(
+                    new Region(Objects.requireNonNull(pinned), Objects.requireNonNull(channel), position, size), size);
+        }
+    }
+
+    /** Releasing twice does no harm. */
+    public void release() {
+        if (pinned != null) {
+            pinned.unpin();
+            pinned = null;
+        }
+    }
+
+    private void copyTo(ByteBuf out) {
+        try {
+            for (int done = 0; done < size; ) {
+                int read = out.writeBytes(channel, (long) position + done, size - done);
+                if (read < 0) {
+                    throw new EOFException("The log was truncated during a read");
+                }
+                done += read;
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Netty uses sendfile only for this class and its subclasses. The original would close the shared channel. */
+    private static final class Region extends DefaultFileRegion {
+        private final SegmentFile file;
+
+        Region(SegmentFile file, FileChannel channel, int position, int size) {
+            super(channel, position, size);
+            this.file = file;
+            file.pinAgain();
+        }
+
+        @Override
+        protected void deallocate() {
+            file.unpin();
+        }
+    }
+}

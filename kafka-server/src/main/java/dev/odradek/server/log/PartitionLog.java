@@ -1,0 +1,331 @@
+package dev.odradek.server.log;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.Uuid;
+import dev.odradek.config.Settings;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.record.BatchValidator;
+import dev.odradek.record.RecordBatch;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The log of one partition.
+ *
+ * <p>The caller serialises the appends, {@link #beginEpoch}, {@link #truncateTo} and {@link #restartAt}. All else is
+ * thread-safe, and the getters and {@link #readRecent} never wait for the disk. Refusals are RefusedException, with
+ * NOT_LEADER_OR_FOLLOWER once the log is closed or deleted. Disk errors are UncheckedIOException, and those of writes
+ * also reach {@link LogStore#onFailure}.
+ */
+public final class PartitionLog {
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionLog.class);
+
+    private final TopicPartition id;
+    private final LogDirectory directory;
+    private final LogContents contents;
+    private final LogFiles files;
+    private final Chores chores;
+
+    private volatile Uuid topicId;
+    private volatile LogPolicy policy;
+    private volatile boolean configured;
+    private volatile @Nullable Runnable startOffsetListener;
+
+    /** When the files last changed; -1 while they are as a clean stop left them. */
+    private volatile long changedMs = -1;
+
+    PartitionLog(TopicPartition id, Uuid topicId, LogDirectory directory, LogContents contents, LogFiles files) {
+        this.id = id;
+        this.topicId = topicId;
+        this.directory = directory;
+        this.contents = contents;
+        this.files = files;
+        this.chores = directory.chores();
+        this.policy = directory.defaultPolicy();
+    }
+
+    public TopicPartition id() {
+        return id;
+    }
+
+    /** {@link Uuid#ZERO_UUID} if it is unknown. */
+    public Uuid topicId() {
+        return topicId;
+    }
+
+    /** Until this is called the broker's defaults apply, except that retention deletes nothing. */
+    public void configure(Settings topic) {
+        policy = LogPolicy.of(topic);
+        configured = true;
+    }
+
+    /** What the topic demands of a producer's batch. */
+    public BatchValidator.Rules rules() {
+        return policy.rules();
+    }
+
+    /** Sets what runs, on a background thread and under no lock, after retention has moved the start offset. */
+    public void onStartOffsetMoved(Runnable listener) {
+        startOffsetListener = listener;
+    }
+
+    public long startOffset() {
+        return contents.startOffset();
+    }
+
+    public long endOffset() {
+        return contents.endOffset();
+    }
+
+    public long highWatermark() {
+        return contents.highWatermark();
+    }
+
+    /** The value is kept between the start and the end of the log. */
+    public void setHighWatermark(long offset) {
+        if (offset != highWatermark()) {
+            contents.setHighWatermark(offset);
+            directory.onOffsetsChanged();
+        }
+    }
+
+    /** Hides the records below an offset, though none from the high watermark on. Retention frees the space. */
+    public void advanceStartOffset(long offset) {
+        long allowed = Math.min(offset, highWatermark());
+        if (allowed > startOffset()) {
+            contents.advanceStartOffset(allowed);
+            onChanged(chores.nowMs());
+            directory.onOffsetsChanged();
+        }
+    }
+
+    /** Stamps the offset and the epoch into the batch, and writes it unless its producer has sent it before. */
+    public Appended appendAsLeader(RecordBatch validated, int leaderEpoch, long nowMs) {
+        LogPolicy current = policy;
+        if (validated.sizeInBytes() > current.segmentBytes()) {
+            throw new RefusedException(
+                    ErrorCode.RECORD_LIST_TOO_LARGE,
+                    "The batch has " + validated.sizeInBytes() + " bytes, but segment.bytes is "
+                            + current.segmentBytes());
+        }
+        try {
+            Appended appended = contents.appendAsLeader(validated, leaderEpoch, current, nowMs);
+            onChanged(nowMs);
+            return appended;
+        } catch (IOException e) {
+            throw chores.failed(e);
+        }
+    }
+
+    /**
+     * Copies the leader's batches, but neither a partial last one nor any from a later epoch than the follower knows,
+     * for which it has yet to truncate. Nothing is written if a CRC is wrong or an offset does not rise.
+     */
+    public void appendAsFollower(ByteBuf batches, int currentLeaderEpoch) {
+        List<RecordBatch> accepted = RecordBatch.split(batches);
+        long startOffset = startOffset();
+        long nextOffset = endOffset();
+        // The leader's log may start inside a batch, and then so does an empty replica's.
+        boolean startsInside = startOffset == nextOffset
+                && !accepted.isEmpty()
+                && accepted.get(0).baseOffset() < startOffset
+                && accepted.get(0).lastOffset() >= startOffset;
+        for (int i = 0; i < accepted.size(); i++) {
+            RecordBatch batch = accepted.get(i);
+            if (batch.leaderEpoch() > currentLeaderEpoch) {
+                accepted = accepted.subList(0, i);
+                break;
+            }
+            batch.requireValidCrc();
+            if ((batch.baseOffset() < nextOffset && !(startsInside && i == 0)) || batch.lastOffsetDelta() < 0) {
+                throw new RefusedException(
+                        ErrorCode.INVALID_RECORD,
+                        "The leader sent offset " + batch.baseOffset() + " of " + id + " where " + nextOffset
+                                + " was next");
+            }
+            nextOffset = batch.nextOffset();
+        }
+        if (accepted.isEmpty()) {
+            return;
+        }
+        if (startsInside) {
+            restartAt(accepted.get(0).baseOffset());
+        }
+        try {
+            long nowMs = chores.nowMs();
+            contents.append(accepted, policy, nowMs);
+            onChanged(nowMs);
+        } catch (IOException e) {
+            throw chores.failed(e);
+        }
+        if (startsInside) {
+            setHighWatermark(startOffset);
+            advanceStartOffset(startOffset);
+        }
+    }
+
+    /** Notes that this broker leads from the end of the log on. It touches no file. */
+    public void beginEpoch(int leaderEpoch) {
+        contents.beginEpoch(leaderEpoch);
+    }
+
+    /** -1 if there is none. */
+    public int latestEpoch() {
+        return contents.epochs().latest();
+    }
+
+    /** The greatest epoch up to this one, with its end; {@link EpochEnd#UNKNOWN} beyond the latest. */
+    public EpochEnd endOfEpoch(int leaderEpoch) {
+        return contents.epochs().endOf(leaderEpoch, endOffset());
+    }
+
+    /** -1 if it is unknown. */
+    public int epochAt(long offset) {
+        return contents.epochs().at(offset);
+    }
+
+    /**
+     * Removes every batch that reaches {@code offset}, so the log may end below it. That blocks on the disk. From the
+     * end offset on it only forgets an epoch without records, and touches no file.
+     */
+    public void truncateTo(long offset) {
+        if (offset < 0) {
+            throw new IllegalArgumentException("Cannot truncate " + id + " to offset " + offset);
+        }
+        if (offset >= endOffset()) {
+            contents.dropEmptyEpoch();
+        } else {
+            LOG.info("Truncating {} from offset {} to {}", id, endOffset(), offset);
+            rewind(() -> files.truncateTo(offset, policy, chores.nowMs()));
+        }
+    }
+
+    /** Discards the whole log, and goes on from {@code offset}. It blocks on the disk. */
+    public void restartAt(long offset) {
+        LOG.info("Discarding offsets {} to {} of {}, which goes on at {}", startOffset(), endOffset(), id, offset);
+        rewind(() -> files.restartAt(offset, policy, chores.nowMs()));
+    }
+
+    /** Checkpoints that promise too much are corrected before other records can take those offsets. */
+    private void rewind(Chores.Task change) {
+        long highWatermark = highWatermark();
+        long recoveryPoint = files.recoveryPoint();
+        try {
+            change.run();
+            onChanged(chores.nowMs());
+            directory.onOffsetsChanged();
+            if (highWatermark() < highWatermark || files.recoveryPoint() < recoveryPoint) {
+                directory.writeCheckpoints();
+            }
+        } catch (IOException e) {
+            throw chores.failed(e);
+        }
+    }
+
+    /** As {@link #read}, but without I/O. Null if that is not possible, and also for an offset outside the log. */
+    public @Nullable LogSlice readRecent(long offset, long limitOffset, int maxBytes, boolean atLeastOneBatch) {
+        long endOffset = endOffset();
+        if (offset < startOffset() || offset > endOffset) {
+            return null;
+        }
+        long limit = Math.min(limitOffset, endOffset);
+        return offset >= limit ? LogSlice.EMPTY : contents.recent().read(offset, limit, maxBytes, atLeastOneBatch);
+    }
+
+    /**
+     * Whole batches of one segment, from the first that reaches {@code offset} and all below {@code limitOffset}. It
+     * blocks until they are in the page cache. The caller releases the slice.
+     */
+    public LogSlice read(long offset, long limitOffset, int maxBytes, boolean atLeastOneBatch) {
+        return Objects.requireNonNull(search(limitOffset, log -> log.read(offset, maxBytes, atLeastOneBatch)));
+    }
+
+    /** The first record below the limit that is not older than {@code timestamp}. It blocks. */
+    public @Nullable TimedOffset offsetForTime(long timestamp, long limitOffset) {
+        return search(limitOffset, log -> log.offsetForTime(timestamp));
+    }
+
+    /** The first record with the largest timestamp below the limit. It blocks. */
+    public @Nullable TimedOffset offsetOfMaxTimestamp(long limitOffset) {
+        return search(limitOffset, LogSearch::offsetOfMaxTimestamp);
+    }
+
+    /** The answer of ListOffsets version 0, greatest first; -1 stands for the latest time and -2 for the earliest. */
+    public List<Long> offsetsBefore(long timestamp, int maxCount, long limitOffset) {
+        return new LogSearch(contents, limitOffset).offsetsBefore(timestamp, maxCount, chores.nowMs());
+    }
+
+    private interface Query<T> {
+        @Nullable
+        T ask(LogSearch log) throws IOException;
+    }
+
+    private <T> @Nullable T search(long limitOffset, Query<T> query) {
+        while (true) {
+            try {
+                return query.ask(new LogSearch(contents, limitOffset));
+            } catch (SegmentGoneException e) {
+                files.awaitChange();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    LogContents contents() {
+        return contents;
+    }
+
+    LogFiles files() {
+        return files;
+    }
+
+    LogDirectory directory() {
+        return directory;
+    }
+
+    LogPolicy policy() {
+        return policy;
+    }
+
+    long changedMs() {
+        return changedMs;
+    }
+
+    void onChanged(long nowMs) {
+        changedMs = nowMs;
+        directory.onBusy(this);
+    }
+
+    /** Durable when it returns, so that no record can be on disk without it. */
+    void adoptTopicId(Uuid newId) throws IOException {
+        TopicIdFile.write(contents.path(), newId);
+        topicId = newId;
+    }
+
+    void applyRetention(long nowMs) throws IOException {
+        if (configured && files.applyRetention(policy, nowMs)) {
+            LOG.debug("Retention moved the start of {} to offset {}", id, startOffset());
+            onChanged(nowMs);
+            directory.onOffsetsChanged();
+            Runnable listener = startOffsetListener;
+            if (listener != null) {
+                listener.run();
+            }
+        }
+    }
+
+    void closeCleanly() throws IOException {
+        files.close();
+        if (changedMs >= 0) {
+            files.completeForCleanStart();
+        }
+    }
+}

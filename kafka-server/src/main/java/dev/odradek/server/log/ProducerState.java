@@ -1,0 +1,126 @@
+package dev.odradek.server.log;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.record.RecordBatch;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a partition remembers of one idempotent producer. */
+final class ProducerState {
+    /** A client has at most this many requests in flight, and may send any of them again. */
+    private static final int REMEMBERED_BATCHES = 5;
+
+    private static final long NO_TRANSACTION = -1;
+
+    record Batch(int lastSequence, long lastOffset, int offsetDelta, long timestamp) {
+        /** Stands in a snapshot for a producer that has only a transaction marker in its epoch. */
+        static final Batch NONE = new Batch(-1, -1, 0, RecordBatch.NO_TIMESTAMP);
+    }
+
+    private final Deque<Batch> batches = new ArrayDeque<>(REMEMBERED_BATCHES);
+    private int epoch;
+    private long lastSeenMs;
+
+    // Apache Kafka needs these two back in a snapshot, for the transactions that it has written.
+    private final int coordinatorEpoch;
+    private long transactionStartOffset;
+
+    ProducerState(int epoch) {
+        this(epoch, -1, NO_TRANSACTION, 0);
+    }
+
+    ProducerState(int epoch, int coordinatorEpoch, long transactionStartOffset, long lastSeenMs) {
+        this.epoch = epoch;
+        this.coordinatorEpoch = coordinatorEpoch;
+        this.transactionStartOffset = transactionStartOffset;
+        this.lastSeenMs = lastSeenMs;
+    }
+
+    int epoch() {
+        return epoch;
+    }
+
+    int coordinatorEpoch() {
+        return coordinatorEpoch;
+    }
+
+    long transactionStartOffset() {
+        return transactionStartOffset;
+    }
+
+    long lastSeenMs() {
+        return lastSeenMs;
+    }
+
+    /** Oldest first, and never empty. */
+    Collection<Batch> batches() {
+        return batches.isEmpty() ? List.of(Batch.NONE) : batches;
+    }
+
+    Batch newest() {
+        return batches.isEmpty() ? Batch.NONE : batches.getLast();
+    }
+
+    boolean isIdleSince(long cutoffMs) {
+        return lastSeenMs <= cutoffMs && transactionStartOffset == NO_TRANSACTION;
+    }
+
+    /** Returns the original if the batch is a retry, and null if it is the next one. Refuses anything else. */
+    @Nullable
+    Batch check(RecordBatch batch) {
+        if (batch.producerEpoch() < epoch) {
+            throw new RefusedException(
+                    ErrorCode.INVALID_PRODUCER_EPOCH,
+                    "Producer " + batch.producerId() + " sent epoch " + batch.producerEpoch() + " after epoch "
+                            + epoch);
+        }
+        boolean sameEpoch = batch.producerEpoch() == epoch;
+        int expected = sameEpoch ? RecordBatch.sequenceAfter(newest().lastSequence(), 1) : 0;
+        if (batch.baseSequence() == expected) {
+            return null;
+        }
+        for (Batch known : batches) {
+            if (sameEpoch
+                    && known.lastSequence() == batch.lastSequence()
+                    && known.offsetDelta() == batch.lastOffsetDelta()) {
+                return known;
+            }
+        }
+        throw new RefusedException(
+                ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER,
+                "Producer " + batch.producerId() + " sent sequence " + batch.baseSequence() + " in epoch "
+                        + batch.producerEpoch() + ", where " + expected + " was next");
+    }
+
+    void onAppended(RecordBatch batch, long nowMs) {
+        if (batch.producerEpoch() != epoch) {
+            epoch = batch.producerEpoch();
+            batches.clear();
+        }
+        lastSeenMs = nowMs;
+        if (batch.isControl()) {
+            transactionStartOffset = NO_TRANSACTION;
+            return;
+        }
+        if (batch.isTransactional() && transactionStartOffset == NO_TRANSACTION) {
+            transactionStartOffset = batch.baseOffset();
+        }
+        if (batch.baseSequence() >= 0) {
+            remember(
+                    new Batch(batch.lastSequence(), batch.lastOffset(), batch.lastOffsetDelta(), batch.maxTimestamp()));
+        }
+    }
+
+    void remember(Batch batch) {
+        if (batches.size() == REMEMBERED_BATCHES) {
+            batches.removeFirst();
+        }
+        if (batch.lastOffset() >= 0) {
+            batches.addLast(batch);
+        }
+    }
+}

@@ -1,0 +1,273 @@
+package dev.odradek.server.log;
+
+import dev.odradek.record.RecordBatch;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** A .log file with its indexes. One thread at a time changes it; any may read the bytes below {@link #size}. */
+final class Segment {
+    private static final int TRANSACTION_ENTRY_BYTES = 34;
+    private static final int TRANSACTION_LAST_OFFSET_AT = 18;
+
+    private final Path directory;
+    private final long baseOffset;
+    private final SegmentFile file;
+    private final SegmentIndex index;
+
+    /** The share of segment.jitter.ms by which this segment rolls early. */
+    private final double jitterShare = ThreadLocalRandom.current().nextDouble();
+
+    private volatile int size;
+    private volatile long lastArrivalMs;
+    private long firstArrivalMs;
+    private long firstTimestamp = RecordBatch.NO_TIMESTAMP;
+    private long nextOffset;
+
+    /** An empty segment, or a file that {@link #load} or {@link #rebuild} will then read. */
+    Segment(Path directory, long baseOffset, OpenFiles openFiles, int size, long modifiedMs) {
+        this.directory = directory;
+        this.baseOffset = baseOffset;
+        this.file = new SegmentFile(FileKind.LOG.in(directory, baseOffset), openFiles);
+        this.index = new SegmentIndex(directory, baseOffset);
+        this.size = size;
+        this.lastArrivalMs = modifiedMs;
+        this.nextOffset = baseOffset;
+    }
+
+    static Segment create(Path directory, long baseOffset, OpenFiles openFiles, long nowMs) throws IOException {
+        Files.createFile(FileKind.LOG.in(directory, baseOffset));
+        return new Segment(directory, baseOffset, openFiles, 0, nowMs);
+    }
+
+    long baseOffset() {
+        return baseOffset;
+    }
+
+    long nextOffset() {
+        return nextOffset;
+    }
+
+    int size() {
+        return size;
+    }
+
+    long lastArrivalMs() {
+        return lastArrivalMs;
+    }
+
+    SegmentFile file() {
+        return file;
+    }
+
+    SegmentIndex index() {
+        return index;
+    }
+
+    /** What retention counts from. Arrival caps it, so a record from the future cannot keep a segment for ever. */
+    long newestRecordMs() {
+        return index.maxTimestamp() < 0 ? lastArrivalMs : Math.min(index.maxTimestamp(), lastArrivalMs);
+    }
+
+    /** Whether a batch belongs here, after {@code unwrittenBytes} of others, or in a new segment. */
+    boolean takes(RecordBatch batch, int unwrittenBytes, LogPolicy policy, long nowMs) {
+        if (batch.lastOffset() - baseOffset > Integer.MAX_VALUE) {
+            return false;
+        }
+        long bytesBefore = (long) size + unwrittenBytes;
+        if (bytesBefore > 0 && bytesBefore + batch.sizeInBytes() > policy.segmentBytes()) {
+            return false;
+        }
+        return size == 0 || !(isOld(batch, policy, nowMs) || index.isFull(policy));
+    }
+
+    private boolean isOld(RecordBatch batch, LogPolicy policy, long nowMs) {
+        long maxAgeMs =
+                policy.segmentMs() - (long) (jitterShare * Math.min(policy.segmentJitterMs(), policy.segmentMs()));
+        return nowMs - firstArrivalMs > maxAgeMs
+                || (firstTimestamp >= 0 && batch.maxTimestamp() - firstTimestamp > maxAgeMs);
+    }
+
+    /** Writes bytes at the end. They become part of the segment when {@link #admit} is called for each batch. */
+    void write(ByteBuf bytes, int start, int length) throws IOException {
+        FileChannel channel = file.pin();
+        try {
+            Disk.writeFully(channel, bytes.nioBuffer(start, length), size);
+        } finally {
+            file.unpin();
+        }
+    }
+
+    void admit(RecordBatch batch, LogPolicy policy, long nowMs) {
+        int position = size;
+        if (position == 0) {
+            firstArrivalMs = nowMs;
+            firstTimestamp = batch.maxTimestamp();
+        }
+        index.onBatch(batch, position, policy);
+        nextOffset = batch.nextOffset();
+        lastArrivalMs = nowMs;
+        size = position + batch.sizeInBytes();
+    }
+
+    BatchScanner scan(int windowBytes) throws IOException {
+        return new BatchScanner(file, size, windowBytes);
+    }
+
+    /** Moves a scanner to the first batch that reaches {@code offset}, and returns that batch. */
+    @Nullable
+    RecordBatch find(BatchScanner scanner, long offset) throws IOException {
+        RecordBatch batch = jump(scanner, 0, offset, Integer.MAX_VALUE);
+        while (batch != null && batch.lastOffset() < offset) {
+            batch = scanner.next();
+        }
+        return batch;
+    }
+
+    /**
+     * Moves a scanner as far towards an offset and a position as the index knows the way, but not back before {@code
+     * from}. An entry that points at no fitting batch is ignored, so a damaged index costs time and not data.
+     */
+    @Nullable
+    RecordBatch jump(BatchScanner scanner, int from, long offset, long maxPosition) throws IOException {
+        int position = offset <= baseOffset ? 0 : index.positionBefore(offset, maxPosition);
+        if (position > from) {
+            scanner.seek(position);
+            RecordBatch batch = scanner.nextIfIntact();
+            if (batch != null && batch.baseOffset() >= baseOffset && batch.lastOffset() <= offset) {
+                return batch;
+            }
+        }
+        scanner.seek(from);
+        return scanner.next();
+    }
+
+    /** Trusts the indexes, and reads only the batches after their last entry. False if the files do not agree. */
+    boolean load() throws IOException {
+        if (size == 0) {
+            index.clear();
+            return true;
+        }
+        return index.load() && readTail() && index.isSealed();
+    }
+
+    /** Checks every batch and indexes it anew. Returns how many bytes are intact; the file is left as it is. */
+    int rebuild(LogPolicy policy) throws IOException {
+        index.clear();
+        nextOffset = baseOffset;
+        try (BatchScanner scanner = scan(BatchScanner.LONG_WINDOW_BYTES)) {
+            while (scanner.nextIfIntact() != null) {
+                RecordBatch batch = scanner.whole();
+                if (!follows(batch) || !batch.hasValidCrc()) {
+                    break;
+                }
+                index.onBatch(batch, scanner.position(), policy);
+                nextOffset = batch.nextOffset();
+            }
+            return scanner.position();
+        }
+    }
+
+    /** The time of arrival is not stored, so the age of a loaded segment counts from its first timestamp. */
+    void recallAge() throws IOException {
+        if (size > 0) {
+            try (BatchScanner scanner = scan(RecordBatch.HEADER_BYTES)) {
+                RecordBatch first = scanner.nextIfIntact();
+                firstTimestamp = first == null ? RecordBatch.NO_TIMESTAMP : first.maxTimestamp();
+            }
+            firstArrivalMs = firstTimestamp < 0 ? lastArrivalMs : Math.min(firstTimestamp, lastArrivalMs);
+        }
+    }
+
+    /** Removes every batch that reaches {@code offset}. */
+    void truncateTo(long offset, LogPolicy policy) throws IOException {
+        try (BatchScanner scanner = scan(BatchScanner.SHORT_WINDOW_BYTES)) {
+            RecordBatch firstRemoved = find(scanner, offset);
+            if (firstRemoved != null) {
+                index.truncateTo(firstRemoved.baseOffset());
+                cut(scanner.position(), firstRemoved.baseOffset());
+            }
+        }
+        if (!readTail()) {
+            rebuild(policy);
+        }
+        recallAge();
+    }
+
+    /** Shortens the file to the batches below {@code offset}, which take {@code newSize} bytes. */
+    void cut(int newSize, long offset) throws IOException {
+        size = newSize;
+        FileChannel channel = file.pin();
+        try {
+            channel.truncate(newSize);
+        } finally {
+            file.unpin();
+        }
+        cutTransactionIndex(offset);
+    }
+
+    /** Syncs the files as they are; the indexes must have been written. */
+    void sync() throws IOException {
+        Disk.sync(file.path());
+        Disk.sync(FileKind.OFFSET_INDEX.in(directory, baseOffset));
+        Disk.sync(FileKind.TIME_INDEX.in(directory, baseOffset));
+    }
+
+    /** Renames the files out of the log and returns their new paths. Pinned readers carry on. */
+    List<Path> setAside() throws IOException {
+        file.retire();
+        List<Path> aside = new ArrayList<>();
+        for (FileKind kind : FileKind.values()) {
+            Path path = kind.in(directory, baseOffset);
+            if (kind != FileKind.SNAPSHOT && Files.exists(path)) {
+                aside.add(Files.move(path, Disk.withEnding(path, FileKind.DELETED), StandardCopyOption.ATOMIC_MOVE));
+            }
+        }
+        return aside;
+    }
+
+    private boolean readTail() throws IOException {
+        long greatestIndexed = index.resume();
+        nextOffset = baseOffset;
+        try (BatchScanner scanner = scan(BatchScanner.SHORT_WINDOW_BYTES)) {
+            scanner.seek(index.indexedPosition());
+            for (RecordBatch batch = scanner.nextIfIntact();
+                    batch != null && follows(batch);
+                    batch = scanner.nextIfIntact()) {
+                index.observe(batch);
+                nextOffset = batch.nextOffset();
+            }
+            return scanner.position() == size && greatestIndexed < nextOffset;
+        }
+    }
+
+    /** The CRC does not cover the offset. Gaps are what compaction leaves. */
+    private boolean follows(RecordBatch batch) {
+        return batch.baseOffset() >= nextOffset
+                && batch.lastOffset() >= batch.baseOffset()
+                && batch.lastOffset() - baseOffset <= Integer.MAX_VALUE;
+    }
+
+    /** Apache Kafka lists aborted transactions there, and would hide new records behind stale entries. */
+    private void cutTransactionIndex(long offset) throws IOException {
+        Path path = FileKind.TRANSACTION_INDEX.in(directory, baseOffset);
+        byte[] entries = Disk.read(path);
+        if (entries != null) {
+            int kept = 0;
+            while (kept + TRANSACTION_ENTRY_BYTES <= entries.length
+                    && ByteBuffer.wrap(entries).getLong(kept + TRANSACTION_LAST_OFFSET_AT) < offset) {
+                kept += TRANSACTION_ENTRY_BYTES;
+            }
+            Disk.replace(path, Arrays.copyOf(entries, kept));
+        }
+    }
+}

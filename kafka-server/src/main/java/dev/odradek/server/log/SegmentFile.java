@@ -1,0 +1,107 @@
+package dev.odradek.server.log;
+
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A segment's .log file, open only while it is in use. A pin keeps it open, even once it has been deleted. */
+final class SegmentFile {
+    private static final Logger LOG = LoggerFactory.getLogger(SegmentFile.class);
+
+    private final Path path;
+    private final OpenFiles openFiles;
+    private @Nullable FileChannel channel;
+    private int pins;
+    private boolean usedLately;
+    private boolean retired;
+
+    SegmentFile(Path path, OpenFiles openFiles) {
+        this.path = path;
+        this.openFiles = openFiles;
+    }
+
+    Path path() {
+        return path;
+    }
+
+    /** Opens the file if need be. The caller owes an {@link #unpin}. */
+    FileChannel pin() throws IOException {
+        FileChannel pinned;
+        synchronized (this) {
+            pinned = pinIfOpen();
+            if (pinned != null) {
+                return pinned;
+            }
+            if (retired) {
+                throw new SegmentGoneException();
+            }
+            pinned = FileChannel.open(path, READ, WRITE);
+            channel = pinned;
+            pins++;
+            usedLately = true;
+            openFiles.onOpened(this);
+        }
+        openFiles.enforceLimit();
+        return pinned;
+    }
+
+    /** Null if pinning would take a system call. An interrupted reader closes a channel, hence the second test. */
+    synchronized @Nullable FileChannel pinIfOpen() {
+        if (channel == null || !channel.isOpen() || retired) {
+            return null;
+        }
+        pins++;
+        usedLately = true;
+        return channel;
+    }
+
+    /** For a caller that already holds a pin. */
+    synchronized void pinAgain() {
+        pins++;
+    }
+
+    synchronized void unpin() {
+        if (--pins == 0 && retired) {
+            close();
+        }
+    }
+
+    /** Refuses new pins, and closes the file once the present ones are gone. */
+    synchronized void retire() {
+        retired = true;
+        closeIfUnpinned();
+    }
+
+    synchronized void closeIfUnpinned() {
+        if (pins == 0) {
+            close();
+        }
+    }
+
+    /** Closes the file if it has not been pinned since the last call. */
+    synchronized void closeUnlessUsed() {
+        if (!usedLately) {
+            closeIfUnpinned();
+        }
+        usedLately = false;
+    }
+
+    private void close() {
+        if (channel == null) {
+            return;
+        }
+        try {
+            channel.close();
+        } catch (IOException e) {
+            LOG.warn("Could not close {}: {}", path, e.toString());
+        }
+        channel = null;
+        openFiles.onClosed(this);
+    }
+}

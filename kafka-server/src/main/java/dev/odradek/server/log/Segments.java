@@ -1,0 +1,72 @@
+package dev.odradek.server.log;
+
+import dev.odradek.record.RecordBatch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The segments of a log, oldest first. Immutable and never empty. */
+record Segments(List<Segment> all) {
+    Segments {
+        all = List.copyOf(all);
+    }
+
+    /** Receives a batch whose header alone is valid, and only during the call. */
+    interface HeaderVisitor {
+        void visit(RecordBatch header, Segment segment);
+    }
+
+    Segment first() {
+        return all.get(0);
+    }
+
+    /** The one that takes appends. */
+    Segment active() {
+        return all.get(all.size() - 1);
+    }
+
+    /** The number of the segment in which an offset lies or would lie; 0 for one before them all. */
+    int numberOf(long offset) {
+        int low = 0;
+        int high = all.size() - 1;
+        while (low < high) {
+            int middle = (low + high + 1) >>> 1;
+            if (all.get(middle).baseOffset() <= offset) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+
+    List<Segment> from(long offset) {
+        return all.subList(numberOf(offset), all.size());
+    }
+
+    Segments plus(Segment segment) {
+        List<Segment> longer = new ArrayList<>(all);
+        longer.add(segment);
+        return new Segments(longer);
+    }
+
+    /** Visits every batch that reaches {@code offset}. Only while nothing is appended. */
+    void replay(long offset, HeaderVisitor visitor) throws IOException {
+        for (Segment segment : from(offset)) {
+            if (segment.size() == 0 || segment.nextOffset() <= offset) {
+                continue;
+            }
+            try (BatchScanner scanner = segment.scan(BatchScanner.SHORT_WINDOW_BYTES)) {
+                for (RecordBatch batch = segment.find(scanner, offset); batch != null; batch = scanner.next()) {
+                    visitor.visit(batch, segment);
+                }
+            }
+        }
+    }
+
+    /** Brings the producers of a snapshot up to the end of the log. */
+    Producers replayOnto(Producers producers) throws IOException {
+        replay(producers.settledOffset(), (batch, segment) -> producers.onAppended(batch, segment.lastArrivalMs()));
+        return producers;
+    }
+}
