@@ -23,8 +23,6 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,21 +38,18 @@ public final class Connection {
     private final String clientId;
     private final Map<ApiKey, Integer> versions = new EnumMap<>(ApiKey.class);
     private final Deque<InFlight<?>> inFlight = new ArrayDeque<>();
+    private final Alarm alarm;
     private int nextCorrelationId;
     private @Nullable IOException failure;
 
-    /** One timer serves all requests. It is set no later than the earliest deadline and moves on when it fires. */
-    private @Nullable Future<?> timer;
-
-    private long timerDeadlineNs;
-
     private record InFlight<R extends Message>(
-            RequestHeader header, Request<R> request, long deadlineNs, CompletableFuture<R> response) {}
+            RequestHeader header, Request<R> request, long deadlineMs, CompletableFuture<R> response) {}
 
     private Connection(Channel channel, HostPort address, String clientId) {
         this.channel = channel;
         this.address = address;
         this.clientId = clientId;
+        this.alarm = new Alarm(channel.eventLoop(), this::onAlarm);
     }
 
     /** Connects and agrees on versions. Call it on {@code loop}. */
@@ -100,10 +95,10 @@ public final class Connection {
 
     public <R extends Message> CompletableFuture<R> send(Request<R> request, int version, long timeoutMs) {
         try {
-            long deadlineNs = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Math.min(timeoutMs, 1L << 40));
-            InFlight<R> call = new InFlight<>(write(request, version), request, deadlineNs, new CompletableFuture<>());
+            long deadlineMs = Alarm.deadlineIn(timeoutMs);
+            InFlight<R> call = new InFlight<>(write(request, version), request, deadlineMs, new CompletableFuture<>());
             inFlight.add(call);
-            watch(deadlineNs);
+            alarm.ringBy(deadlineMs);
             channel.flush();
             return call.response;
         } catch (IOException | IllegalArgumentException e) {
@@ -146,27 +141,16 @@ public final class Connection {
         fail(new IOException("the connection to " + address + " was closed"));
     }
 
-    private void watch(long deadlineNs) {
-        if (timer != null) {
-            if (timerDeadlineNs - deadlineNs <= 0) {
-                return;
-            }
-            timer.cancel(false);
-        }
-        timerDeadlineNs = deadlineNs;
-        timer = channel.eventLoop().schedule(this::onTimer, deadlineNs - System.nanoTime(), TimeUnit.NANOSECONDS);
-    }
-
-    private void onTimer() {
-        timer = null;
-        long nowNs = System.nanoTime();
+    private void onAlarm() {
+        alarm.clear();
+        long nowMs = Alarm.nowMs();
         for (InFlight<?> call : inFlight) {
-            if (call.deadlineNs - nowNs <= 0) {
+            if (call.deadlineMs <= nowMs) {
                 fail(new SocketTimeoutException(
                         address + " did not answer " + call.header.api().title() + " in time"));
                 return;
             }
-            watch(call.deadlineNs);
+            alarm.ringBy(call.deadlineMs);
         }
     }
 
@@ -175,9 +159,7 @@ public final class Connection {
             return;
         }
         failure = cause;
-        if (timer != null) {
-            timer.cancel(false);
-        }
+        alarm.clear();
         channel.close();
         for (InFlight<?> call = inFlight.poll(); call != null; call = inFlight.poll()) {
             call.response.completeExceptionally(cause);

@@ -23,6 +23,11 @@ public final class RefusedException extends RuntimeException {
         return error;
     }
 
+    /** Null if there is nothing to say beyond the code. */
+    public @Nullable String explanation() {
+        return error.name().equals(getMessage()) ? null : getMessage();
+    }
+
     /** The refusal that a future failed with, or null if it failed for another reason. */
     public static @Nullable RefusedException in(Throwable failure) {
         boolean wrapped = failure instanceof CompletionException || failure instanceof ExecutionException;

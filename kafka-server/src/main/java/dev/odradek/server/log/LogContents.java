@@ -172,6 +172,10 @@ final class LogContents {
         }
     }
 
+    synchronized boolean knowsProducer(long producerId) {
+        return producers.byId().containsKey(producerId);
+    }
+
     synchronized void forgetProducersIdleSince(long cutoffMs) {
         producers.forgetIdleSince(cutoffMs);
     }

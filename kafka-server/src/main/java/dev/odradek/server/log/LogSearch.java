@@ -57,7 +57,8 @@ final class LogSearch {
                 && scanner.position() + batch.sizeInBytes() <= maxEnd) {
             batch = scanner.next();
         }
-        return scanner.position() == start ? LogSlice.EMPTY : scanner.slice(start, scanner.position());
+        boolean cutShort = (batch == null ? segment.nextOffset() : batch.baseOffset()) < limitOffset;
+        return scanner.position() == start ? LogSlice.EMPTY : scanner.slice(start, scanner.position(), cutShort);
     }
 
     /** The first record, in the order of the log, that is not older than {@code timestamp}. */

@@ -17,15 +17,17 @@ import org.jspecify.annotations.Nullable;
  * truncated into the slice, reading or sending it fails. Used by one thread at a time.
  */
 public final class LogSlice implements Records {
-    public static final LogSlice EMPTY = new LogSlice(null, null, 0, 0);
+    public static final LogSlice EMPTY = new LogSlice(null, null, 0, 0, false);
 
     private final @Nullable FileChannel channel;
     private final int position;
     private final int size;
+    private final boolean cutShort;
     private @Nullable SegmentFile pinned;
 
     /** Takes over a pin. */
-    LogSlice(@Nullable SegmentFile pinned, @Nullable FileChannel channel, int position, int size) {
+    LogSlice(@Nullable SegmentFile pinned, @Nullable FileChannel channel, int position, int size, boolean cutShort) {
+        this.cutShort = cutShort;
         this.pinned = pinned;
         this.channel = channel;
         this.position = position;
@@ -35,6 +37,11 @@ public final class LogSlice implements Records {
     @Override
     public int sizeInBytes() {
         return size;
+    }
+
+    /** Whether the size limit or the end of the segment left out batches below the limit offset. */
+    public boolean isCutShort() {
+        return cutShort;
     }
 
     /** The caller releases the copy. */

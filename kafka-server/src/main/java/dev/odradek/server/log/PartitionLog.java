@@ -10,6 +10,7 @@ import dev.odradek.record.RecordBatch;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,11 @@ public final class PartitionLog {
     /** {@link Uuid#ZERO_UUID} if it is unknown. */
     public Uuid topicId() {
         return topicId;
+    }
+
+    /** The entry of log.dirs that holds it. */
+    public Path logDir() {
+        return directory.path();
     }
 
     /** Until this is called the broker's defaults apply, except that retention deletes nothing. */
@@ -169,6 +175,11 @@ public final class PartitionLog {
             setHighWatermark(startOffset);
             advanceStartOffset(startOffset);
         }
+    }
+
+    /** Whether the sequence numbers of this producer are checked; an unknown one may begin anywhere. */
+    public boolean knowsProducer(long producerId) {
+        return contents.knowsProducer(producerId);
     }
 
     /** Notes that this broker leads from the end of the log on. It touches no file. */

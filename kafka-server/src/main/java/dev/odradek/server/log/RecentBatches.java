@@ -60,6 +60,7 @@ final class RecentBatches {
         Segment segment = segments[slot(first)];
         int start = starts[slot(first)];
         int size = 0;
+        long nextOffset = offset;
         for (int i = first; i < count; i++) {
             int slot = slot(i);
             boolean fits = ends[slot] - start <= maxBytes || (atLeastOneBatch && i == first);
@@ -67,12 +68,13 @@ final class RecentBatches {
                 break;
             }
             size = ends[slot] - start;
+            nextOffset = nextOffsets[slot];
         }
         if (size == 0) {
             return LogSlice.EMPTY;
         }
         FileChannel channel = segment.file().pinIfOpen();
-        return channel == null ? null : new LogSlice(segment.file(), channel, start, size);
+        return channel == null ? null : new LogSlice(segment.file(), channel, start, size, nextOffset < limitOffset);
     }
 
     private int countEndingBy(long offset) {

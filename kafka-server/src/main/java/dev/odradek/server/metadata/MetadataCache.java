@@ -1,16 +1,25 @@
 package dev.odradek.server.metadata;
 
+import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.message.UpdateMetadataRequest;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** The latest view that a controller gave this broker. One thread updates it; any may read. */
 public final class MetadataCache {
     private final Map<CompletableFuture<ClusterView>, Predicate<ClusterView>> waiters = new ConcurrentHashMap<>();
     private volatile ClusterView view = ClusterView.EMPTY;
+    private volatile Consumer<Set<TopicPartition>> deletionListener = deleted -> {};
+
+    /** {@code listener} runs on the updating thread, and must not block. */
+    public void onPartitionsDeleted(Consumer<Set<TopicPartition>> listener) {
+        deletionListener = listener;
+    }
 
     public ClusterView view() {
         return view;
@@ -26,7 +35,12 @@ public final class MetadataCache {
     }
 
     public void update(UpdateMetadataRequest request) {
-        view = ViewUpdate.apply(view, request);
+        ClusterView before = view;
+        view = ViewUpdate.apply(before, request);
+        Set<TopicPartition> deleted = ViewUpdate.deletedBy(request, before, view);
+        if (!deleted.isEmpty()) {
+            deletionListener.accept(deleted);
+        }
         waiters.forEach(this::offer);
     }
 

@@ -2,13 +2,16 @@ package dev.odradek.server.metadata;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
 import dev.odradek.network.HostPort;
 import dev.odradek.protocol.message.UpdateMetadataRequest;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -44,6 +47,32 @@ final class ViewUpdate {
                 Collections.unmodifiableMap(update.topicsById));
     }
 
+    /** The partitions that are gone, or that now belong to another topic of the same name. */
+    static Set<TopicPartition> deletedBy(UpdateMetadataRequest request, ClusterView before, ClusterView after) {
+        Set<String> touched =
+                new HashSet<>(request.type() == FULL ? before.topics().keySet() : Set.of());
+        request.topicStates().forEach(topic -> touched.add(topic.topicName()));
+        request.ungroupedPartitionStates().forEach(partition -> touched.add(partition.topicName()));
+        Set<TopicPartition> deleted = new HashSet<>();
+        for (String name : touched) {
+            TopicInfo was = before.topics().get(name);
+            TopicInfo is = after.topics().get(name);
+            if (was != null) {
+                was.partitions().keySet().stream()
+                        .filter(index -> is == null
+                                || !continues(was, is.id())
+                                || !is.partitions().containsKey(index))
+                        .forEach(index -> deleted.add(new TopicPartition(name, index)));
+            }
+        }
+        return deleted;
+    }
+
+    /** Under another id it is a new topic of the same name. */
+    private static boolean continues(TopicInfo known, Uuid id) {
+        return known.id().equals(id) || known.id().equals(Uuid.ZERO_UUID);
+    }
+
     private void merge(String name, Uuid announcedId, List<UpdateMetadataRequest.Partition> changes) {
         SortedMap<Integer, PartitionInfo> partitions = new TreeMap<>();
         Uuid id = announcedId;
@@ -51,8 +80,7 @@ final class ViewUpdate {
         if (known != null) {
             topicsById.remove(known.id());
             id = announcedId.equals(Uuid.ZERO_UUID) ? known.id() : announcedId;
-            // Under another id it is a new topic of the same name.
-            if (known.id().equals(id) || known.id().equals(Uuid.ZERO_UUID)) {
+            if (continues(known, id)) {
                 partitions.putAll(known.partitions());
             }
         }

@@ -39,6 +39,14 @@ public final class Registration {
         return epoch;
     }
 
+    /** Refuses an id that a running broker plainly holds, so that it is not written to this broker's disk first. */
+    public void refuseLiveRival(BrokerInfo broker) {
+        String path = session.paths().broker(broker.id());
+        for (Znode holder : zk.atStart(() -> session.read(List.of(path))).values()) {
+            refuseLiveRival(broker, BrokerZnode.decode(holder));
+        }
+    }
+
     /** Blocks until registered, which after a crash takes up to a session timeout. Call it once. */
     public void register(BrokerInfo broker) {
         zk.atStart(() -> claim(broker));

@@ -1,0 +1,187 @@
+package dev.odradek.server;
+
+import dev.odradek.network.HostPort;
+import dev.odradek.network.Transport;
+import dev.odradek.server.api.ApiHandler;
+import dev.odradek.server.api.ControlHandlers;
+import dev.odradek.server.api.DescribeConfigsHandler;
+import dev.odradek.server.api.Dispatcher;
+import dev.odradek.server.api.GroupHandlers;
+import dev.odradek.server.api.ReplicaHandlers;
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.config.Listener;
+import dev.odradek.server.controller.ControlledShutdown;
+import dev.odradek.server.controller.Controller;
+import dev.odradek.server.controller.ProducerIds;
+import dev.odradek.server.controller.TopicCreator;
+import dev.odradek.server.group.GroupCoordinator;
+import dev.odradek.server.log.LogStore;
+import dev.odradek.server.metadata.BrokerInfo;
+import dev.odradek.server.metadata.ControllerLink;
+import dev.odradek.server.metadata.Endpoint;
+import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.metadata.TopicNames;
+import dev.odradek.server.network.ServerSockets;
+import dev.odradek.server.replication.Replicas;
+import dev.odradek.server.replication.Roles;
+import dev.odradek.server.support.StartupException;
+import dev.odradek.server.support.Threads;
+import dev.odradek.server.zk.Registration;
+import dev.odradek.server.zk.TopicOverrides;
+import dev.odradek.server.zk.ZkClient;
+import io.netty.channel.EventLoopGroup;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One broker: it builds the parts, starts them in order and stops them in the opposite one. */
+public final class Broker implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Broker.class);
+
+    private final BrokerConfig config;
+    private final Consumer<String> onFatal;
+    private final MetadataCache metadata = new MetadataCache();
+    private final Deque<Runnable> stopSteps = new ArrayDeque<>();
+    private LongSupplier epoch = () -> -1;
+
+    private Broker(BrokerConfig config, Consumer<String> onFatal) {
+        this.config = config;
+        this.onFatal = onFatal;
+    }
+
+    /**
+     * Returns once the broker is registered, or throws a StartupException with all that it took let go again.
+     *
+     * @param onFatal hears, on any thread, why the broker must end at once and without a clean stop
+     */
+    public static Broker start(BrokerConfig config, Consumer<String> onFatal) {
+        Broker broker = new Broker(config, onFatal);
+        try {
+            broker.start();
+            return broker;
+        } catch (RuntimeException e) {
+            broker.close();
+            throw e;
+        }
+    }
+
+    private void start() {
+        // All that can refuse the start comes before the first change to the data.
+        LogStore logs = LogStore.lock(config);
+        stopSteps.push(() -> logs.close(epoch.getAsLong()));
+        EventLoopGroup loops = Transport.eventLoops("network", config.get(BrokerKeys.NUM_NETWORK_THREADS));
+        stopSteps.push(() -> loops.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly());
+        ServerSockets sockets = ServerSockets.bind(config, loops);
+        ZkClient zk = ZkClient.connect(config);
+        stopSteps.push(zk::close);
+        String clusterId = zk.clusterId(logs.clusterId());
+        BrokerInfo self = describeSelf(brokerId(logs, zk), sockets);
+        Registration registration = new Registration(zk, lost -> onFatal.accept(String.valueOf(lost.getMessage())));
+        epoch = registration::epoch;
+        registration.refuseLiveRival(self);
+
+        logs.onFailure(failure -> onFatal.accept("A write to log.dirs failed: " + failure
+                + ". Free space or repair the disk, and start the broker again."));
+        logs.load(self.id(), clusterId);
+
+        ControllerLink toController = new ControllerLink(
+                metadata,
+                loops.next(),
+                config.interBrokerListener(),
+                self.id(),
+                config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS));
+        Controller controller = new Controller(config, self.id(), zk, loops);
+        Dispatcher dispatcher = new Dispatcher(handlers(
+                new Parts(self.id(), clusterId, logs, loops, new TopicOverrides(zk), toController, controller)));
+        stopSteps.push(sockets::close);
+
+        registration.register(self);
+        sockets.serve(dispatcher);
+        controller.start();
+        stopSteps.push(controller::close);
+        stopSteps.push(new ControlledShutdown(config, self.id(), epoch, toController)::run);
+        metadata.when(view -> view.brokers().containsKey(self.id()), Long.MAX_VALUE)
+                .thenRun(() ->
+                        LOG.info("Broker {} started at {} in cluster {}", self.id(), self.endpoints(), clusterId));
+    }
+
+    private record Parts(
+            int id,
+            String clusterId,
+            LogStore logs,
+            EventLoopGroup loops,
+            TopicOverrides overrides,
+            ControllerLink toController,
+            Controller controller) {}
+
+    private List<ApiHandler<?, ?>> handlers(Parts parts) {
+        Replicas replicas = new Replicas(metadata);
+        Roles roles = new Roles(
+                new Roles.Self(parts.id, epoch, config),
+                replicas,
+                parts.logs,
+                parts.overrides::read,
+                parts.toController,
+                parts.loops);
+        GroupCoordinator groups = new GroupCoordinator(config, metadata);
+        ExecutorService workers = Threads.pool("worker", config.get(BrokerKeys.NUM_IO_THREADS));
+        stopSteps.push(groups::close);
+        stopSteps.push(roles::close);
+        roles.listenTo(TopicNames.CONSUMER_OFFSETS, groups);
+        metadata.onPartitionsDeleted(groups::onPartitionsDeleted);
+        parts.overrides.watch(roles::onTopicChanged);
+
+        TopicCreator topics = new TopicCreator(config, parts.toController);
+        ProducerIds producerIds = new ProducerIds(parts.id, epoch, parts.toController);
+        List<ApiHandler<?, ?>> handlers = new ArrayList<>(ReplicaHandlers.data(config, replicas, metadata, workers));
+        handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch));
+        handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics, producerIds));
+        handlers.addAll(GroupHandlers.of(groups, config, metadata, topics::createMissing));
+        handlers.add(new DescribeConfigsHandler(config, parts.id, metadata, parts.overrides, workers));
+        return handlers;
+    }
+
+    private int brokerId(LogStore logs, ZkClient zk) {
+        int configured = config.get(BrokerKeys.BROKER_ID);
+        if (configured >= 0) {
+            return configured;
+        }
+        return logs.brokerId().orElseGet(() -> {
+            if (!config.get(BrokerKeys.BROKER_ID_GENERATION_ENABLE)) {
+                throw new StartupException("Set broker.id, since broker.id.generation.enable is false.");
+            }
+            return zk.generateBrokerId();
+        });
+    }
+
+    private BrokerInfo describeSelf(int id, ServerSockets sockets) {
+        List<Endpoint> endpoints = new ArrayList<>();
+        for (Listener listener : config.advertisedListeners()) {
+            HostPort address = listener.address();
+            int port = address.port() == 0 ? sockets.port(listener.name()) : address.port();
+            endpoints.add(new Endpoint(listener.name(), new HostPort(address.host(), port), "PLAINTEXT"));
+        }
+        return new BrokerInfo(
+                id, List.copyOf(endpoints), config.find(BrokerKeys.BROKER_RACK).orElse(null));
+    }
+
+    /** Hands over the partitions that it leads, leaves the cluster and syncs its logs. */
+    @Override
+    public synchronized void close() {
+        while (!stopSteps.isEmpty()) {
+            try {
+                stopSteps.pop().run();
+            } catch (RuntimeException e) {
+                LOG.error("A step of the stop failed; going on with the others", e);
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.odradek.server.api;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.MalformedMessageException;
+import dev.odradek.protocol.Message;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.Request;
+import dev.odradek.protocol.RequestHeader;
+import dev.odradek.protocol.WireReader;
+import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.server.network.RequestContext;
+import dev.odradek.server.network.RequestSink;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What every request goes through: the version check, decoding, its handler, and turning failures into answers. */
+public final class Dispatcher implements RequestSink {
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
+    private final Map<ApiKey, ApiHandler<?, ?>> handlers = new EnumMap<>(ApiKey.class);
+    private final ApiVersionsHandler versions = new ApiVersionsHandler(handlers.keySet());
+
+    public Dispatcher(Collection<? extends ApiHandler<?, ?>> served) {
+        handlers.put(versions.api(), versions);
+        served.forEach(handler -> handlers.put(handler.api(), handler));
+    }
+
+    @Override
+    public CompletableFuture<? extends Message> serve(RequestHeader header, WireReader body, RequestContext context) {
+        ApiKey api = header.api();
+        ApiHandler<?, ?> handler = handlers.get(api);
+        if (handler != null && header.version() <= api.maxVersion()) {
+            return run(handler, api.readRequest(body, header.version()), context);
+        }
+        if (api == ApiKey.API_VERSIONS) {
+            return CompletableFuture.completedFuture(versions.unsupportedVersion());
+        }
+        throw new MalformedMessageException(api.title() + " version " + header.version() + " is not served");
+    }
+
+    private static <Q extends Request<R>, R extends Message> CompletableFuture<R> run(
+            ApiHandler<Q, R> handler, Request<?> decoded, RequestContext context) {
+        @SuppressWarnings("unchecked") // It was decoded by the key that the handler declares.
+        Q request = (Q) decoded;
+        CompletableFuture<R> response;
+        try {
+            response = handler.handle(request, context);
+        } catch (RuntimeException e) {
+            response = CompletableFuture.failedFuture(e);
+        }
+        return response.exceptionally(
+                failure -> handler.refuse(request, errorFor(failure, handler.api()), context.version()));
+    }
+
+    private static ErrorCode errorFor(Throwable failure, ApiKey api) {
+        RefusedException refusal = RefusedException.in(failure);
+        if (refusal != null) {
+            return refusal.error();
+        }
+        if (failure instanceof CompletionException wrapper && wrapper.getCause() instanceof CloseConnection) {
+            throw wrapper;
+        }
+        LOG.error("{} failed unexpectedly", api.title(), failure);
+        return ErrorCode.UNKNOWN_SERVER_ERROR;
+    }
+
+    /** Fails a handler's future where the protocol's answer is to close the connection. */
+    static final class CloseConnection extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        private CloseConnection(String reason) {
+            super(reason);
+        }
+
+        static CompletionException because(String reason) {
+            return new CompletionException(new CloseConnection(reason));
+        }
+    }
+}

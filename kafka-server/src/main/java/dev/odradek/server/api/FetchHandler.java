@@ -1,0 +1,43 @@
+package dev.odradek.server.api;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.protocol.message.FetchRequest;
+import dev.odradek.protocol.message.FetchResponse;
+import dev.odradek.server.fetch.Fetches;
+import dev.odradek.server.network.RequestContext;
+import java.util.concurrent.CompletableFuture;
+
+/** Reads for consumers and followers. Versions 0 to 3 need the old message formats, and are refused. */
+record FetchHandler(Fetches fetches) implements ApiHandler<FetchRequest, FetchResponse> {
+    private static final int FIRST_VERSION_WITH_TOP_LEVEL_ERROR = 7;
+
+    @Override
+    public ApiKey api() {
+        return ApiKey.FETCH;
+    }
+
+    @Override
+    public CompletableFuture<FetchResponse> handle(FetchRequest request, RequestContext context) {
+        return fetches.fetch(request, context);
+    }
+
+    @Override
+    public FetchResponse refuse(FetchRequest request, ErrorCode error, int version) {
+        FetchResponse response = new FetchResponse().errorCode(error);
+        if (version < FIRST_VERSION_WITH_TOP_LEVEL_ERROR) {
+            for (FetchRequest.Topic topic : request.topics()) {
+                FetchResponse.Topic refused = new FetchResponse.Topic().topic(topic.topic());
+                for (FetchRequest.Partition asked : topic.partitions()) {
+                    refused.partitions()
+                            .add(new FetchResponse.Partition()
+                                    .partitionIndex(asked.partition())
+                                    .errorCode(error)
+                                    .highWatermark(-1));
+                }
+                response.responses().add(refused);
+            }
+        }
+        return response;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.odradek.server.api;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.protocol.message.ListOffsetsRequest;
+import dev.odradek.protocol.message.ListOffsetsResponse;
+import dev.odradek.server.log.TimedOffset;
+import dev.odradek.server.network.RequestContext;
+import dev.odradek.server.replication.Leadership;
+import dev.odradek.server.replication.OffsetQuery;
+import dev.odradek.server.replication.Replicas;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+
+/** Finds offsets by time, or the first and the last. Version 0 gives segment boundaries instead. */
+record ListOffsetsHandler(Replicas replicas, Executor workers)
+        implements ApiHandler<ListOffsetsRequest, ListOffsetsResponse> {
+    private static final int FIRST_VERSION_WITH_OFFSET_NOT_AVAILABLE = 5;
+
+    @Override
+    public ApiKey api() {
+        return ApiKey.LIST_OFFSETS;
+    }
+
+    @Override
+    public CompletableFuture<ListOffsetsResponse> handle(ListOffsetsRequest request, RequestContext context) {
+        int version = context.version();
+        Supplier<ListOffsetsResponse> answer =
+                () -> answerEach(request, (id, asked) -> lookUp(id, asked, request.replicaId() >= 0, version));
+        boolean mayBlock = version == 0
+                || request.topics().stream()
+                        .flatMap(topic -> topic.partitions().stream())
+                        .anyMatch(asked -> OffsetQuery.searchesLog(asked.timestamp()));
+        return mayBlock
+                ? CompletableFuture.supplyAsync(answer, workers)
+                : CompletableFuture.completedFuture(answer.get());
+    }
+
+    private ListOffsetsResponse.Partition lookUp(
+            TopicPartition id, ListOffsetsRequest.Partition asked, boolean forFollower, int version) {
+        ListOffsetsResponse.Partition result = new ListOffsetsResponse.Partition();
+        try {
+            Leadership leadership = replicas.require(id).leadership(asked.currentLeaderEpoch());
+            if (version == 0) {
+                return result.oldStyleOffsets(OffsetQuery.boundariesBefore(
+                        leadership, asked.timestamp(), asked.maxNumOffsets(), forFollower));
+            }
+            TimedOffset found = OffsetQuery.answer(leadership, asked.timestamp(), forFollower);
+            return found == null
+                    ? result
+                    : result.offset(found.offset()).timestamp(found.timestamp()).leaderEpoch(found.leaderEpoch());
+        } catch (RefusedException e) {
+            boolean tooNew =
+                    e.error() == ErrorCode.OFFSET_NOT_AVAILABLE && version < FIRST_VERSION_WITH_OFFSET_NOT_AVAILABLE;
+            return result.errorCode(tooNew ? ErrorCode.LEADER_NOT_AVAILABLE : e.error());
+        }
+    }
+
+    @Override
+    public ListOffsetsResponse refuse(ListOffsetsRequest request, ErrorCode error, int version) {
+        return answerEach(request, (id, asked) -> new ListOffsetsResponse.Partition().errorCode(error));
+    }
+
+    private static ListOffsetsResponse answerEach(
+            ListOffsetsRequest request,
+            BiFunction<TopicPartition, ListOffsetsRequest.Partition, ListOffsetsResponse.Partition> answer) {
+        ListOffsetsResponse response = new ListOffsetsResponse();
+        for (ListOffsetsRequest.Topic topic : request.topics()) {
+            ListOffsetsResponse.Topic results = new ListOffsetsResponse.Topic().name(topic.name());
+            for (ListOffsetsRequest.Partition asked : topic.partitions()) {
+                TopicPartition id = new TopicPartition(topic.name(), asked.partitionIndex());
+                results.partitions().add(answer.apply(id, asked).partitionIndex(id.partition()));
+            }
+            response.topics().add(results);
+        }
+        return response;
+    }
+}

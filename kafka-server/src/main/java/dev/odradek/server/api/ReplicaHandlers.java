@@ -1,0 +1,34 @@
+package dev.odradek.server.api;
+
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.fetch.Fetches;
+import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.replication.Replicas;
+import dev.odradek.server.replication.Roles;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
+
+/** The handlers that work on this broker's replicas. */
+public final class ReplicaHandlers {
+    private ReplicaHandlers() {}
+
+    /** Writing and reading. {@code workers} take what is too slow for an event loop. */
+    public static List<ApiHandler<?, ?>> data(
+            BrokerConfig config, Replicas replicas, MetadataCache metadata, Executor workers) {
+        return List.of(
+                new ProduceHandler(replicas, workers),
+                new FetchHandler(new Fetches(config, replicas, metadata, workers)),
+                new ListOffsetsHandler(replicas, workers),
+                new OffsetForLeaderEpochHandler(replicas));
+    }
+
+    /** The controller's orders. */
+    public static List<ApiHandler<?, ?>> control(Roles roles, MetadataCache metadata, LongSupplier brokerEpoch) {
+        ControlGate gate = new ControlGate(brokerEpoch);
+        return List.of(
+                new LeaderAndIsrHandler(gate, roles),
+                new StopReplicaHandler(gate, roles),
+                new UpdateMetadataHandler(gate, metadata));
+    }
+}

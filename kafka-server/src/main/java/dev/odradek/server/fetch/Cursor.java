@@ -1,0 +1,103 @@
+package dev.odradek.server.fetch;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.Uuid;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.message.FetchRequest;
+import dev.odradek.protocol.message.FetchResponse;
+import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.metadata.TopicInfo;
+import dev.odradek.server.replication.Replica;
+import dev.odradek.server.replication.ReplicaWatcher;
+import dev.odradek.server.replication.Replicas;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One partition of a fetch session: where the reader stands, and what it was last told. */
+final class Cursor implements ReplicaWatcher {
+    /** As the request gives it: with a name or with an id, and the other left at its default. */
+    record Key(String topic, Uuid topicId, int partition) {}
+
+    final Key key;
+
+    /** Set while the cursor is in its session's queue of changes. */
+    final AtomicBoolean queued = new AtomicBoolean();
+
+    private final FetchSession session;
+    private FetchRequest.Partition position;
+    private @Nullable TopicPartition id;
+    private @Nullable Replica watched;
+    private long toldHighWatermark = -1;
+    private long toldStartOffset = -1;
+
+    Cursor(FetchSession session, Key key, FetchRequest.Partition position) {
+        this.session = session;
+        this.key = key;
+        this.position = position;
+    }
+
+    FetchRequest.Partition position() {
+        return position;
+    }
+
+    void moveTo(FetchRequest.Partition next) {
+        if (next.currentLeaderEpoch() != position.currentLeaderEpoch()) {
+            toldHighWatermark = -1;
+        }
+        position = next;
+    }
+
+    /** Finds the replica and watches it, before the caller looks at it, so that no change is missed. */
+    Replica attach(Replicas replicas, MetadataCache metadata) {
+        if (id == null) {
+            id = new TopicPartition(session.reader.usesTopicIds() ? nameIn(metadata) : key.topic, key.partition);
+        }
+        Replica replica = replicas.require(id);
+        if (!replica.equals(watched)) {
+            Uuid stored = replica.log().topicId();
+            if (session.reader.usesTopicIds() && !stored.equals(key.topicId) && !stored.equals(Uuid.ZERO_UUID)) {
+                throw new RefusedException(ErrorCode.INCONSISTENT_TOPIC_ID);
+            }
+            detach();
+            replica.watch(this);
+            watched = replica;
+        }
+        return replica;
+    }
+
+    private String nameIn(MetadataCache metadata) {
+        TopicInfo topic = metadata.view().topicsById().get(key.topicId);
+        if (topic == null) {
+            throw new RefusedException(ErrorCode.UNKNOWN_TOPIC_ID);
+        }
+        return topic.name();
+    }
+
+    void detach() {
+        if (watched != null) {
+            watched.unwatch(this);
+            watched = null;
+        }
+    }
+
+    boolean wouldLearnFrom(FetchResponse.Partition answer) {
+        return answer.highWatermark() != toldHighWatermark || answer.logStartOffset() != toldStartOffset;
+    }
+
+    void onTold(FetchResponse.Partition answer) {
+        // A follower ignores the high watermark that comes with a divergence.
+        toldHighWatermark = answer.divergingEpoch() == null ? answer.highWatermark() : -1;
+        toldStartOffset = answer.logStartOffset();
+    }
+
+    /** A follower hears of a new high watermark with its next data, or at the end of its wait. */
+    @Override
+    public void onChange(Change change) {
+        if (session.reader.isFollower()) {
+            session.onChanged(this, change != Change.VISIBLE_RANGE);
+        } else if (change != Change.LOG_END) {
+            session.onChanged(this, true);
+        }
+    }
+}

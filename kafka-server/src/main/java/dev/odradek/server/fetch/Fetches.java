@@ -1,0 +1,121 @@
+package dev.odradek.server.fetch;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.message.FetchRequest;
+import dev.odradek.protocol.message.FetchResponse;
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.network.RequestContext;
+import dev.odradek.server.replication.Replicas;
+import io.netty.channel.Channel;
+import io.netty.util.AttributeKey;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves fetches. A session belongs to its connection and ends with it, so there is no cache to evict from; clients
+ * start a new session after they reconnect anyway.
+ */
+public final class Fetches {
+    private static final AttributeKey<Slot> SLOT = AttributeKey.valueOf(Fetches.class, "session");
+
+    /** Beyond this a session is dropped, or a client could grow it for ever with names that do not exist. */
+    private static final int MAX_SESSION_PARTITIONS = 200_000;
+
+    private static final int NO_SESSION = 0;
+    private static final int OPENING_EPOCH = 0;
+
+    /** @param workers for reads that may wait for the disk */
+    record Sources(Replicas replicas, MetadataCache metadata, Executor workers, int maxResponseBytes) {}
+
+    private final Sources sources;
+
+    /** A consumer goes without a session when these are used up. A follower always gets one. */
+    private final Semaphore consumerSessions;
+
+    public Fetches(BrokerConfig config, Replicas replicas, MetadataCache metadata, Executor workers) {
+        this.sources = new Sources(replicas, metadata, workers, config.get(BrokerKeys.FETCH_MAX_BYTES));
+        this.consumerSessions = new Semaphore(config.get(BrokerKeys.MAX_INCREMENTAL_FETCH_SESSION_CACHE_SLOTS));
+    }
+
+    public CompletableFuture<FetchResponse> fetch(FetchRequest request, RequestContext context) {
+        Slot slot = slotOf(context.channel());
+        Reader reader = Reader.of(request, context.version());
+        FetchSession session =
+                request.sessionEpoch() > OPENING_EPOCH ? slot.resume(request, reader) : slot.open(request, reader);
+        session.update(request);
+        PendingFetch fetch = new PendingFetch(sources, session, request, context);
+        session.begin(fetch);
+        if (reader.isFollower()) {
+            // It has more partitions to ask for, which should not wait out this poll.
+            context.whenFollowed(fetch::stopWaiting);
+        }
+        fetch.attempt();
+        return session.id == NO_SESSION ? fetch.response.whenComplete((answer, e) -> slot.close()) : fetch.response;
+    }
+
+    private Slot slotOf(Channel channel) {
+        Slot existing = channel.attr(SLOT).get();
+        if (existing != null) {
+            return existing;
+        }
+        Slot slot = new Slot(channel);
+        channel.attr(SLOT).set(slot);
+        channel.closeFuture().addListener(closed -> slot.close());
+        return slot;
+    }
+
+    /** A connection's one session. */
+    private final class Slot {
+        private final Channel channel;
+        private @Nullable FetchSession session;
+
+        Slot(Channel channel) {
+            this.channel = channel;
+        }
+
+        FetchSession open(FetchRequest request, Reader reader) {
+            close();
+            boolean kept =
+                    request.sessionEpoch() == OPENING_EPOCH && (reader.isFollower() || consumerSessions.tryAcquire());
+            int id = kept ? ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE) : NO_SESSION;
+            session = new FetchSession(id, reader, channel.eventLoop());
+            return session;
+        }
+
+        FetchSession resume(FetchRequest request, Reader reader) {
+            FetchSession current = session;
+            if (current == null || current.id != request.sessionId()) {
+                throw new RefusedException(ErrorCode.FETCH_SESSION_ID_NOT_FOUND);
+            }
+            if (current.nextEpoch() != request.sessionEpoch()) {
+                throw new RefusedException(ErrorCode.INVALID_FETCH_SESSION_EPOCH);
+            }
+            if (current.reader.usesTopicIds() != reader.usesTopicIds()) {
+                throw new RefusedException(ErrorCode.FETCH_SESSION_TOPIC_ID_ERROR);
+            }
+            // A follower that registered again must report all its partitions under its new epoch.
+            if (!current.reader.equals(reader) || current.size() > MAX_SESSION_PARTITIONS) {
+                close();
+                throw new RefusedException(ErrorCode.FETCH_SESSION_ID_NOT_FOUND);
+            }
+            return current;
+        }
+
+        void close() {
+            FetchSession closing = session;
+            session = null;
+            if (closing != null) {
+                closing.close();
+                if (closing.id != NO_SESSION && !closing.reader.isFollower()) {
+                    consumerSessions.release();
+                }
+            }
+        }
+    }
+}

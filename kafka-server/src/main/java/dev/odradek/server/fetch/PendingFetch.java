@@ -1,0 +1,155 @@
+package dev.odradek.server.fetch;
+
+import dev.odradek.network.Alarm;
+import dev.odradek.protocol.message.FetchRequest;
+import dev.odradek.protocol.message.FetchResponse;
+import dev.odradek.server.network.RequestContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One fetch request until it is answered. Each attempt reads the session's active cursors, and either answers or
+ * lets go of what it read and waits. It runs on the event loop, but for reads of older data, which go to a worker.
+ */
+final class PendingFetch {
+    final CompletableFuture<FetchResponse> response = new CompletableFuture<>();
+
+    private final Fetches.Sources sources;
+    private final FetchSession session;
+    private final RequestContext context;
+    private final boolean incremental;
+    private final int maxBytes;
+    private final int minBytes;
+    private final List<PartitionRead> reads = new ArrayList<>();
+    private long deadlineMs;
+    private int readsDone;
+    private int bytesRead;
+    private boolean onWorker;
+    private boolean wokenMeanwhile;
+
+    PendingFetch(Fetches.Sources sources, FetchSession session, FetchRequest request, RequestContext context) {
+        this.sources = sources;
+        this.session = session;
+        this.context = context;
+        this.incremental = request.sessionEpoch() > 0;
+        this.maxBytes = Math.max(0, Math.min(request.maxBytes(), sources.maxResponseBytes()));
+        this.minBytes = incremental || session.size() > 0 ? Math.min(request.minBytes(), maxBytes) : 0;
+        this.deadlineMs = Alarm.deadlineIn(request.maxWaitMs());
+        context.afterResponse(this::discardReads);
+    }
+
+    void stopWaiting() {
+        deadlineMs = Long.MIN_VALUE;
+        attempt();
+    }
+
+    void attempt() {
+        if (onWorker || response.isDone()) {
+            wokenMeanwhile = true;
+            return;
+        }
+        wokenMeanwhile = false;
+        try {
+            for (Cursor cursor : session.activeCursors()) {
+                reads.add(new PartitionRead(cursor, session.reader, sources.replicas(), sources.metadata()));
+            }
+            if (readRecords(false)) {
+                answerOrWait();
+            } else {
+                readOnWorker();
+            }
+        } catch (RuntimeException e) {
+            fail(e);
+        }
+    }
+
+    private boolean readRecords(boolean mayBlock) {
+        for (; readsDone < reads.size(); readsDone++) {
+            PartitionRead read = reads.get(readsDone);
+            if (!read.readRecords(maxBytes - bytesRead, bytesRead == 0, mayBlock)) {
+                return false;
+            }
+            bytesRead += read.sizeInBytes();
+        }
+        return true;
+    }
+
+    private void readOnWorker() {
+        onWorker = true;
+        CompletableFuture.runAsync(() -> readRecords(true), sources.workers())
+                .whenCompleteAsync(
+                        (done, failure) -> {
+                            onWorker = false;
+                            if (failure != null) {
+                                fail(failure);
+                                return;
+                            }
+                            answerOrWait();
+                            if (wokenMeanwhile) {
+                                attempt();
+                            }
+                        },
+                        context.loop());
+    }
+
+    private void answerOrWait() {
+        if (isWorthAnswering() || session.isClosed() || Alarm.nowMs() >= deadlineMs) {
+            session.onAnswered();
+            response.complete(buildResponse());
+            return;
+        }
+        for (PartitionRead read : reads) {
+            if (incremental && read.isSettled() && !read.hasNews()) {
+                session.rest(read.cursor);
+            }
+        }
+        discardReads();
+        session.wakeBy(deadlineMs);
+    }
+
+    private boolean isWorthAnswering() {
+        for (PartitionRead read : reads) {
+            if (read.needsAction() || read.leftRecordsBehind()) {
+                return true;
+            }
+        }
+        return bytesRead >= minBytes;
+    }
+
+    private FetchResponse buildResponse() {
+        FetchResponse built = new FetchResponse().sessionId(session.id);
+        FetchResponse.Topic topic = null;
+        for (PartitionRead read : reads) {
+            Cursor.Key key = read.cursor.key;
+            if (!incremental || read.hasNews()) {
+                if (topic == null
+                        || !topic.topic().equals(key.topic())
+                        || !topic.topicId().equals(key.topicId())) {
+                    topic = new FetchResponse.Topic().topic(key.topic()).topicId(key.topicId());
+                    built.responses().add(topic);
+                }
+                topic.partitions().add(read.answer);
+                read.cursor.onTold(read.answer);
+            }
+            if (read.isSettled()) {
+                session.rest(read.cursor);
+            } else if (read.sizeInBytes() > 0) {
+                session.sendToBack(read.cursor);
+            }
+        }
+        return built;
+    }
+
+    private void fail(Throwable failure) {
+        session.onAnswered();
+        response.completeExceptionally(failure);
+    }
+
+    private void discardReads() {
+        reads.forEach(PartitionRead::release);
+        reads.clear();
+        readsDone = 0;
+        bytesRead = 0;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.odradek.server.network;
+
+import dev.odradek.protocol.Message;
+import dev.odradek.protocol.RequestHeader;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import java.net.InetAddress;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One request, from its dispatch until its response has been written. It owns the request's frame. */
+final class Exchange implements RequestContext {
+    final RequestHeader header;
+
+    /** Until dispatch has returned, a future that is not done. */
+    CompletableFuture<? extends Message> response = PENDING;
+
+    boolean admitsNextProduce;
+    boolean withheld;
+
+    private static final CompletableFuture<Message> PENDING = new CompletableFuture<>();
+
+    private final ClientConnection connection;
+    private @Nullable ByteBuf frame;
+    private @Nullable Runnable afterResponse;
+    private @Nullable Runnable whenFollowed;
+
+    Exchange(ClientConnection connection, RequestHeader header, ByteBuf frame) {
+        this.connection = connection;
+        this.header = header;
+        this.frame = frame;
+    }
+
+    @Override
+    public int version() {
+        return header.version();
+    }
+
+    @Override
+    public String clientId() {
+        return Objects.requireNonNullElse(header.clientId(), "");
+    }
+
+    @Override
+    public InetAddress clientAddress() {
+        return connection.peer.getAddress();
+    }
+
+    @Override
+    public String listener() {
+        return connection.listener;
+    }
+
+    @Override
+    public EventLoop loop() {
+        return connection.channel.eventLoop();
+    }
+
+    @Override
+    public Channel channel() {
+        return connection.channel;
+    }
+
+    @Override
+    public void admitNextProduce() {
+        releaseFrame();
+        admitsNextProduce = true;
+        connection.scheduleProgress();
+    }
+
+    @Override
+    public void withholdResponse() {
+        withheld = true;
+    }
+
+    @Override
+    public void afterResponse(Runnable action) {
+        afterResponse = action;
+    }
+
+    @Override
+    public void whenFollowed(Runnable action) {
+        whenFollowed = action;
+    }
+
+    void onFollowed() {
+        Runnable action = whenFollowed;
+        whenFollowed = null;
+        if (action != null) {
+            action.run();
+        }
+    }
+
+    void finish() {
+        releaseFrame();
+        if (afterResponse != null) {
+            afterResponse.run();
+        }
+    }
+
+    private void releaseFrame() {
+        if (frame != null) {
+            frame.release();
+            frame = null;
+        }
+    }
+}

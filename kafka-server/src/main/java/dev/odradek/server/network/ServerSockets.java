@@ -1,0 +1,112 @@
+package dev.odradek.server.network;
+
+import dev.odradek.network.FrameDecoder;
+import dev.odradek.network.HostPort;
+import dev.odradek.network.Transport;
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.config.Listener;
+import dev.odradek.server.support.StartupException;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.timeout.IdleStateHandler;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The broker's server sockets and their connections. Ports are bound early, so that a taken one stops the start. */
+public final class ServerSockets implements AutoCloseable {
+    private final BrokerConfig config;
+    private final Map<String, Channel> sockets = new HashMap<>();
+    private final ChannelGroup connections;
+    private volatile @Nullable RequestSink sink;
+
+    private ServerSockets(BrokerConfig config, EventLoopGroup loops) {
+        this.config = config;
+        this.connections = new DefaultChannelGroup(loops.next(), true);
+    }
+
+    public static ServerSockets bind(BrokerConfig config, EventLoopGroup loops) {
+        ServerSockets sockets = new ServerSockets(config, loops);
+        config.listeners().forEach(listener -> sockets.bind(listener, loops));
+        return sockets;
+    }
+
+    private void bind(Listener listener, EventLoopGroup loops) {
+        ServerBootstrap bootstrap = new ServerBootstrap()
+                .group(loops)
+                .channelFactory(Transport.serverSockets())
+                .option(ChannelOption.SO_REUSEADDR, true)
+                .option(ChannelOption.SO_BACKLOG, config.get(BrokerKeys.SOCKET_LISTEN_BACKLOG_SIZE))
+                .childHandler(new ChannelInitializer<SocketChannel>() {
+                    @Override
+                    protected void initChannel(SocketChannel channel) {
+                        adopt(channel, listener.name());
+                    }
+                });
+        Transport.configure(
+                bootstrap::childOption,
+                config.get(BrokerKeys.SOCKET_SEND_BUFFER_BYTES),
+                config.get(BrokerKeys.SOCKET_RECEIVE_BUFFER_BYTES));
+        HostPort address = listener.address();
+        InetSocketAddress local = address.host().isEmpty()
+                ? new InetSocketAddress(address.port())
+                : new InetSocketAddress(address.host(), address.port());
+        String cannotListen = "Cannot listen on " + listener.name() + "://" + address + ": ";
+        if (local.isUnresolved()) {
+            throw new StartupException(
+                    cannotListen + "unknown host. Give listeners a name or address of this machine.");
+        }
+        ChannelFuture bound = bootstrap.bind(local).awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            // The native transport puts the system call and errno before the reason.
+            String reason = String.valueOf(bound.cause().getMessage()).replaceFirst("^bind.*: ", "");
+            throw new StartupException(
+                    cannotListen + reason + ". Stop what uses that port, or set listeners to another address.",
+                    bound.cause());
+        }
+        sockets.put(listener.name(), bound.channel());
+    }
+
+    private void adopt(SocketChannel channel, String listener) {
+        RequestSink ready = sink;
+        if (ready == null) {
+            // Sends a client on to another broker, and keeps out the orders meant for this broker's previous life.
+            channel.close();
+            return;
+        }
+        connections.add(channel);
+        long idleMs = config.get(BrokerKeys.CONNECTIONS_MAX_IDLE_MS);
+        channel.pipeline()
+                .addLast(new IdleStateHandler(idleMs, 0, 0, TimeUnit.MILLISECONDS))
+                .addLast(new FrameDecoder(config.get(BrokerKeys.SOCKET_REQUEST_MAX_BYTES)))
+                .addLast(new ClientConnection(channel, channel.remoteAddress(), listener, ready));
+    }
+
+    /** The port that a listener got, which differs from the configured one if that was 0. */
+    public int port(String listener) {
+        return ((InetSocketAddress)
+                        Objects.requireNonNull(sockets.get(listener)).localAddress())
+                .getPort();
+    }
+
+    public void serve(RequestSink requests) {
+        sink = requests;
+    }
+
+    @Override
+    public void close() {
+        sockets.values().forEach(socket -> socket.close().awaitUninterruptibly());
+        connections.close().awaitUninterruptibly();
+    }
+}

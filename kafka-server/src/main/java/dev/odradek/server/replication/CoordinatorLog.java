@@ -1,0 +1,85 @@
+package dev.odradek.server.replication;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.network.Transport;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.message.ProduceRequest;
+import dev.odradek.record.BatchValidator;
+import dev.odradek.record.RecordBatch;
+import dev.odradek.server.log.LogSlice;
+import dev.odradek.server.log.PartitionLog;
+import io.netty.buffer.ByteBuf;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A leadership as a coordinator sees it. */
+record CoordinatorLog(Leadership leadership) implements LedPartition {
+    private static final int REPLAY_BYTES = 1 << 20;
+
+    @Override
+    public TopicPartition id() {
+        return leadership.id();
+    }
+
+    @Override
+    public int leaderEpoch() {
+        return leadership.leaderEpoch();
+    }
+
+    @Override
+    public CompletableFuture<Long> append(ByteBuf batch, long timeoutMs) {
+        return refusalInFuture(() -> {
+            RecordBatch valid = BatchValidator.validate(
+                    batch, leadership.log().rules(), ProduceRequest.MAX_VERSION, System.currentTimeMillis());
+            return Objects.requireNonNull(
+                    leadership.write(valid, true, timeoutMs).replicated());
+        });
+    }
+
+    @Override
+    public CompletableFuture<Long> replicated() {
+        return refusalInFuture(leadership::awaitLogEnd);
+    }
+
+    @Override
+    public void replay(Consumer<ByteBuf> reader) {
+        PartitionLog log = leadership.log();
+        long end = leadership.bounds().logEnd();
+        for (long offset = log.startOffset(); offset < end; ) {
+            LogSlice slice = log.read(offset, end, REPLAY_BYTES, true);
+            ByteBuf bytes;
+            try {
+                bytes = slice.copy(Transport.BUFFERS);
+            } finally {
+                slice.release();
+            }
+            try {
+                leadership.requireCurrent();
+                List<RecordBatch> batches = RecordBatch.split(bytes);
+                if (batches.isEmpty()) {
+                    return;
+                }
+                RecordBatch last = batches.get(batches.size() - 1);
+                offset = last.nextOffset();
+                reader.accept(bytes.writerIndex(last.start() + last.sizeInBytes()));
+            } finally {
+                bytes.release();
+            }
+        }
+    }
+
+    private static CompletableFuture<Long> refusalInFuture(Supplier<CompletableFuture<Long>> action) {
+        try {
+            return action.get();
+        } catch (RefusedException e) {
+            return CompletableFuture.failedFuture(e);
+        } catch (UncheckedIOException e) {
+            return CompletableFuture.failedFuture(new RefusedException(ErrorCode.KAFKA_STORAGE_ERROR));
+        }
+    }
+}

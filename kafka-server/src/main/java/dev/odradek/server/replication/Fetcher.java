@@ -1,0 +1,244 @@
+package dev.odradek.server.replication;
+
+import dev.odradek.network.BrokerLink;
+import dev.odradek.network.Connection;
+import dev.odradek.network.ConnectionOptions;
+import dev.odradek.network.HostPort;
+import dev.odradek.protocol.BufferRecords;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.protocol.message.ApiVersionsRequest;
+import dev.odradek.protocol.message.FetchRequest;
+import dev.odradek.protocol.message.FetchResponse;
+import dev.odradek.protocol.message.ListOffsetsRequest;
+import dev.odradek.protocol.message.ListOffsetsResponse;
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.log.EpochEnd;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.EventLoop;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Copies all that this broker follows on one leader, with one fetch in flight. It lives on an event loop. A partition
+ * that fails or needs slow disk work steps out of the session for that time, so that it delays no other.
+ */
+final class Fetcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
+
+    private final EventLoop loop;
+    private final BrokerLink link;
+    private final BrokerConfig config;
+    private final int brokerId;
+    private final LongSupplier brokerEpoch;
+    private final int timeoutMs;
+    private final FollowerSession session;
+    private final Backoff backoff;
+
+    /** Belongs to the control thread. */
+    private int assigned;
+
+    private State state = State.IDLE;
+
+    private enum State {
+        IDLE,
+        /** A fetch will be built soon, from the session as it is then. */
+        DUE,
+        FETCHING,
+        /** The leader has been prompted to answer the fetch in flight. */
+        PROMPTED,
+        CLOSED
+    }
+
+    Fetcher(EventLoop loop, HostPort leader, BrokerConfig config, int brokerId, LongSupplier brokerEpoch) {
+        this.loop = loop;
+        this.link = new BrokerLink(loop, leader, ConnectionOptions.of("broker-" + brokerId + "-fetcher"));
+        this.config = config;
+        this.brokerId = brokerId;
+        this.brokerEpoch = brokerEpoch;
+        this.timeoutMs = config.get(BrokerKeys.REPLICA_SOCKET_TIMEOUT_MS);
+        this.session = new FollowerSession(config.get(BrokerKeys.REPLICA_FETCH_MAX_BYTES));
+        this.backoff = newBackoff();
+    }
+
+    Backoff newBackoff() {
+        return new Backoff(config.get(BrokerKeys.REPLICA_FETCH_BACKOFF_MS));
+    }
+
+    HostPort leader() {
+        return link.address();
+    }
+
+    void add(Following partition) {
+        assigned++;
+        loop.execute(() -> resume(partition));
+    }
+
+    void remove(Following partition) {
+        assigned--;
+        loop.execute(() -> session.remove(partition));
+    }
+
+    /** Reports whether it closed. */
+    boolean closeIfUnused() {
+        if (assigned == 0) {
+            loop.execute(() -> state = State.CLOSED);
+            link.close();
+        }
+        return assigned == 0;
+    }
+
+    private void resume(Following partition) {
+        if (partition.hasEnded()) {
+            return;
+        }
+        session.add(partition);
+        if (state == State.IDLE) {
+            state = State.DUE;
+            loop.execute(this::fetch);
+        } else if (state == State.FETCHING) {
+            // An Odradek leader ends a follower's long poll when any request arrives behind it.
+            state = State.PROMPTED;
+            link.send(new ApiVersionsRequest().clientSoftwareName("odradek").clientSoftwareVersion("0"), timeoutMs);
+        }
+    }
+
+    private void fetch() {
+        if (state == State.CLOSED) {
+            return;
+        }
+        state = session.isEmpty() ? State.IDLE : State.DUE;
+        if (state == State.DUE) {
+            link.call(this::send).whenComplete(this::onAnswer);
+        }
+    }
+
+    private CompletableFuture<FetchResponse> send(Connection connection) {
+        int maxWaitMs = config.get(BrokerKeys.REPLICA_FETCH_WAIT_MAX_MS);
+        FetchRequest request = new FetchRequest()
+                .replicaId(brokerId)
+                .replicaState(
+                        new FetchRequest.ReplicaState().replicaId(brokerId).replicaEpoch(brokerEpoch.getAsLong()))
+                .maxWaitMs(maxWaitMs)
+                .minBytes(config.get(BrokerKeys.REPLICA_FETCH_MIN_BYTES))
+                .maxBytes(config.get(BrokerKeys.REPLICA_FETCH_RESPONSE_MAX_BYTES));
+        session.describeIn(request);
+        state = State.FETCHING;
+        return connection.send(
+                request, session.version(connection.version(ApiKey.FETCH)), (long) timeoutMs + maxWaitMs);
+    }
+
+    private void onAnswer(@Nullable FetchResponse response, @Nullable Throwable failure) {
+        if (state == State.CLOSED) {
+            return;
+        }
+        state = State.DUE;
+        if (response == null || response.errorCode() != ErrorCode.NONE) {
+            session.restart();
+            loop.schedule(this::fetch, backoff.nextMs(), TimeUnit.MILLISECONDS);
+            if (backoff.justBecameLasting()) {
+                Object reason = response == null ? describe(failure) : response.errorCode();
+                LOG.warn("Cannot fetch from the leader at {} ({}); trying on", leader(), reason);
+            }
+            return;
+        }
+        backoff.reset();
+        session.onAccepted(response.sessionId());
+        for (FetchResponse.Topic topic : response.responses()) {
+            for (FetchResponse.Partition fetched : topic.partitions()) {
+                Following partition = session.askedAbout(topic, fetched.partitionIndex());
+                if (partition != null) {
+                    apply(partition, fetched);
+                }
+            }
+        }
+        fetch();
+    }
+
+    private void apply(Following partition, FetchResponse.Partition fetched) {
+        EpochEnd divergence = Following.divergenceIn(fetched);
+        ByteBuf batches = BufferRecords.bytesOf(fetched.records());
+        if (fetched.errorCode() == ErrorCode.OFFSET_OUT_OF_RANGE) {
+            stepOutUntil(partition, moveIntoRange(partition));
+        } else if (fetched.errorCode() != ErrorCode.NONE) {
+            retryLater(partition, fetched.errorCode());
+        } else if (divergence != null) {
+            stepOutUntil(partition, onLane(partition, () -> partition.truncate(divergence)));
+        } else if (batches.isReadable() && partition.replica.lane().isSlow()) {
+            batches.retain();
+            stepOutUntil(
+                    partition,
+                    onLane(partition, () -> partition.append(fetched)).whenComplete((done, e) -> batches.release()));
+        } else {
+            try {
+                partition.append(fetched);
+                partition.backoff.reset();
+                if (batches.isReadable()) {
+                    session.onMoved(partition);
+                }
+            } catch (RuntimeException e) {
+                retryLater(partition, describe(e));
+            }
+        }
+    }
+
+    private static CompletableFuture<?> onLane(Following partition, Runnable work) {
+        return CompletableFuture.runAsync(work, partition.replica.lane());
+    }
+
+    private CompletableFuture<?> moveIntoRange(Following partition) {
+        CompletableFuture<Long> start = leaderOffset(partition, OffsetQuery.EARLIEST);
+        return leaderOffset(partition, OffsetQuery.LATEST)
+                .thenAcceptBothAsync(start, (end, first) -> partition.moveInto(first, end), partition.replica.lane());
+    }
+
+    private CompletableFuture<Long> leaderOffset(Following partition, long query) {
+        ListOffsetsRequest.Partition asked = new ListOffsetsRequest.Partition()
+                .partitionIndex(partition.id().partition())
+                .currentLeaderEpoch(partition.leaderEpoch)
+                .timestamp(query);
+        ListOffsetsRequest.Topic topic =
+                new ListOffsetsRequest.Topic().name(partition.id().topic()).partitions(List.of(asked));
+        return link.send(new ListOffsetsRequest().replicaId(brokerId).topics(List.of(topic)), timeoutMs)
+                .thenApply(response -> {
+                    ListOffsetsResponse.Partition found =
+                            response.topics().get(0).partitions().get(0);
+                    if (found.errorCode() != ErrorCode.NONE) {
+                        throw new RefusedException(found.errorCode());
+                    }
+                    return found.offset();
+                });
+    }
+
+    private void stepOutUntil(Following partition, CompletableFuture<?> work) {
+        session.remove(partition);
+        work.whenCompleteAsync(
+                (done, failure) -> {
+                    if (failure == null) {
+                        resume(partition);
+                    } else {
+                        retryLater(partition, describe(failure));
+                    }
+                },
+                loop);
+    }
+
+    private void retryLater(Following partition, Object reason) {
+        session.remove(partition);
+        loop.schedule(() -> resume(partition), partition.backoff.nextMs(), TimeUnit.MILLISECONDS);
+        if (partition.backoff.justBecameLasting()) {
+            LOG.warn("Cannot copy {} from {} ({}); trying on", partition.id(), leader(), reason);
+        }
+    }
+
+    private static String describe(@Nullable Throwable failure) {
+        return String.valueOf(failure).replaceFirst("^([\\w.$]+: )+", "");
+    }
+}

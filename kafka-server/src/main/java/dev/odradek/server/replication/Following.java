@@ -1,0 +1,122 @@
+package dev.odradek.server.replication;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.Uuid;
+import dev.odradek.protocol.BufferRecords;
+import dev.odradek.protocol.message.FetchRequest;
+import dev.odradek.protocol.message.FetchResponse;
+import dev.odradek.server.log.EpochEnd;
+import dev.odradek.server.log.PartitionLog;
+import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A replica's time as follower, for one leader epoch: it applies to the log what that leader says. */
+final class Following {
+    private static final Logger LOG = LoggerFactory.getLogger(Following.class);
+
+    final Replica replica;
+    final int leaderEpoch;
+    final Fetcher fetcher;
+
+    /** Belongs to the fetcher's event loop. */
+    final Backoff backoff;
+
+    private final PartitionLog log;
+    private volatile boolean ended;
+
+    Following(Replica replica, int leaderEpoch, Fetcher fetcher) {
+        this.replica = replica;
+        this.leaderEpoch = leaderEpoch;
+        this.fetcher = fetcher;
+        this.backoff = fetcher.newBackoff();
+        this.log = replica.log();
+    }
+
+    TopicPartition id() {
+        return log.id();
+    }
+
+    Uuid topicId() {
+        return log.topicId();
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** Call under the write lock. */
+    void end() {
+        ended = true;
+        fetcher.remove(this);
+    }
+
+    FetchRequest.Partition position() {
+        return new FetchRequest.Partition()
+                .partition(id().partition())
+                .currentLeaderEpoch(leaderEpoch)
+                .fetchOffset(log.endOffset())
+                .lastFetchedEpoch(log.latestEpoch())
+                .logStartOffset(log.startOffset());
+    }
+
+    static @Nullable EpochEnd divergenceIn(FetchResponse.Partition fetched) {
+        FetchResponse.EpochEndOffset end = fetched.divergingEpoch();
+        return end == null || end.endOffset() < 0 ? null : new EpochEnd(end.epoch(), end.endOffset());
+    }
+
+    void append(FetchResponse.Partition fetched) {
+        ByteBuf batches = BufferRecords.bytesOf(fetched.records());
+        write(() -> {
+            if (batches.isReadable()) {
+                log.appendAsFollower(batches, leaderEpoch);
+            }
+            log.setHighWatermark(Math.min(fetched.highWatermark(), log.endOffset()));
+            long start = Math.min(fetched.logStartOffset(), log.highWatermark());
+            if (start > log.startOffset()) {
+                log.advanceStartOffset(start);
+            }
+        });
+    }
+
+    /** The high watermark that came with the divergence is not adopted: it may cover records about to be cut. */
+    void truncate(EpochEnd divergence) {
+        write(() -> cutAt(Truncation.cutOffset(divergence, log::endOfEpoch, log.endOffset())));
+    }
+
+    /** Our end is outside the leader's log. */
+    void moveInto(long leaderStart, long leaderEnd) {
+        write(() -> {
+            if (leaderEnd < log.endOffset()) {
+                cutAt(leaderEnd);
+            } else if (leaderStart > log.endOffset()) {
+                LOG.info("Restarting {} at offset {}: the leader has deleted all that we lack", id(), leaderStart);
+                log.restartAt(leaderStart);
+            }
+        });
+    }
+
+    private void cutAt(long offset) {
+        if (offset < log.highWatermark()) {
+            LOG.warn(
+                    "Cutting {} at offset {}, below its high watermark {}: the leader lacks committed records",
+                    id(),
+                    offset,
+                    log.highWatermark());
+        } else if (offset < log.endOffset()) {
+            LOG.info("Cutting {} from offset {} to {} to match its leader", id(), log.endOffset(), offset);
+        }
+        log.truncateTo(offset);
+    }
+
+    private void write(Runnable change) {
+        synchronized (replica.writeLock) {
+            if (!ended) {
+                long startedNs = System.nanoTime();
+                change.run();
+                replica.lane().onWriteFinished(startedNs);
+            }
+        }
+    }
+}

@@ -1,0 +1,224 @@
+package dev.odradek.server.replication;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.network.Alarm;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.record.RecordBatch;
+import dev.odradek.server.log.Appended;
+import dev.odradek.server.log.PartitionLog;
+import dev.odradek.server.metadata.LeaderAndIsr;
+import dev.odradek.server.replication.PendingAcks.Ack;
+import dev.odradek.server.replication.ReplicaWatcher.Change;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A replica's time as leader, for one epoch. It feeds events to {@link LeaderState} and carries out what that decides.
+ * Its monitor guards the state and is never held across I/O, so a stalled write holds up no reader.
+ */
+public final class Leadership {
+    private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
+
+    /** @param isrProposed told each time that a leadership has a new {@link #proposal} */
+    record Services(ScheduledExecutorService timer, Consumer<Leadership> isrProposed, long maxLagMs) {}
+
+    /** @param replicated null unless the writer asked to await the ISR */
+    public record Write(Appended appended, @Nullable CompletableFuture<Long> replicated) {}
+
+    /** One consistent look at the partition. */
+    public record Bounds(long highWatermark, long logEnd, boolean highWatermarkCurrent) {
+        /** A client sees only what is replicated; a follower sees all. */
+        public long limitFor(boolean follower) {
+            return follower ? logEnd : highWatermark;
+        }
+    }
+
+    private final Replica replica;
+    private final PartitionLog log;
+    private final int epoch;
+    private final Services services;
+    private final LeaderState state;
+    private final PendingAcks acks;
+    private final Alarm alarm;
+    private volatile boolean ended;
+
+    Leadership(Replica replica, Assignment assignment, PendingAcks acks, Services services) {
+        this.replica = replica;
+        this.log = replica.log();
+        this.epoch = assignment.state().leaderEpoch();
+        this.services = services;
+        this.acks = acks;
+        this.alarm = new Alarm(services.timer(), this::onTimer);
+        this.state = new LeaderState(
+                assignment.state(),
+                assignment.replicas(),
+                log.endOffset(),
+                log.highWatermark(),
+                new LeaderState.Limits(replica.minIsr(), services.maxLagMs()),
+                Alarm.nowMs());
+    }
+
+    public int leaderEpoch() {
+        return epoch;
+    }
+
+    public PartitionLog log() {
+        return log;
+    }
+
+    TopicPartition id() {
+        return log.id();
+    }
+
+    public synchronized Bounds bounds() {
+        requireCurrent();
+        return new Bounds(log.highWatermark(), log.endOffset(), state.isHighWatermarkCurrent());
+    }
+
+    /** Call after a read too: once the epoch is over, the log may have been cut and rewritten under the reader. */
+    public void requireCurrent() {
+        if (ended) {
+            throw new RefusedException(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+        }
+    }
+
+    Write write(RecordBatch batch, boolean awaitIsr, long timeoutMs) {
+        synchronized (replica.writeLock) {
+            requireCurrent();
+            if (awaitIsr) {
+                requireMinIsr();
+            }
+            long startedNs = System.nanoTime();
+            Appended appended = log.appendAsLeader(batch, epoch, System.currentTimeMillis());
+            replica.lane().onWriteFinished(startedNs);
+            replica.notifyWatchers(Change.LOG_END);
+            if (!awaitIsr) {
+                update(nowMs -> {});
+                return new Write(appended, null);
+            }
+            long deadlineMs = Alarm.deadlineIn(timeoutMs);
+            return new Write(appended, await(appended.baseOffset(), appended.nextOffset(), deadlineMs));
+        }
+    }
+
+    /** Completes with the present end of the log once the ISR has it, however long that takes. */
+    CompletableFuture<Long> awaitLogEnd() {
+        synchronized (replica.writeLock) {
+            requireCurrent();
+            return await(log.endOffset(), log.endOffset(), Alarm.NEVER);
+        }
+    }
+
+    private CompletableFuture<Long> await(long baseOffset, long nextOffset, long deadlineMs) {
+        Ack ack = new Ack(baseOffset, nextOffset, deadlineMs, new CompletableFuture<>());
+        update(nowMs -> {
+            acks.add(ack);
+            alarm.ringBy(deadlineMs);
+        });
+        return ack.future();
+    }
+
+    private synchronized void requireMinIsr() {
+        if (state.isUnderMinIsr()) {
+            throw new RefusedException(
+                    ErrorCode.NOT_ENOUGH_REPLICAS,
+                    "Only brokers " + state.isr() + " are in sync for " + id() + ", and min.insync.replicas is "
+                            + replica.minIsr());
+        }
+    }
+
+    /** Notes that a follower holds all below {@code offset}; refuses one that has no business here. */
+    public void onFollowerFetch(int follower, long brokerEpoch, long offset) {
+        update(nowMs -> {
+            if (!state.onFetch(follower, brokerEpoch, offset, nowMs)) {
+                throw new RefusedException(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+            }
+        });
+    }
+
+    public synchronized boolean isInSync(int follower) {
+        return state.isr().contains(follower);
+    }
+
+    synchronized @Nullable IsrProposal proposal() {
+        return ended ? null : state.proposal();
+    }
+
+    void onIsrCommitted(LeaderAndIsr committed) {
+        update(nowMs -> {
+            List<Integer> before = state.isr();
+            state.onIsrCommitted(committed, nowMs);
+            if (!before.equals(state.isr())) {
+                LOG.info("The ISR of {} went from {} to {}", id(), before, state.isr());
+            }
+        });
+        replica.notifyWatchers(Change.LEADERSHIP);
+    }
+
+    void onProposalRefused(IsrProposal proposal) {
+        update(nowMs -> state.onProposalRefused(proposal, nowMs));
+    }
+
+    void onMinIsrChanged() {
+        update(nowMs -> state.onMinIsr(replica.minIsr(), nowMs));
+    }
+
+    void onTimer() {
+        update(nowMs -> {
+            alarm.clear();
+            state.onTimer(nowMs);
+            acks.take(ack -> ack.deadlineMs() <= nowMs && ack.nextOffset() > state.highWatermark())
+                    .forEach(ack -> services.timer().execute(() -> ack.fail(ErrorCode.REQUEST_TIMED_OUT)));
+            alarm.ringBy(acks.earliestDeadlineMs());
+        });
+    }
+
+    /** Call under the write lock. Hands back the writes that still wait. */
+    synchronized PendingAcks end() {
+        ended = true;
+        alarm.clear();
+        return acks;
+    }
+
+    /** Applies one event under the monitor, then tells those whom it concerns outside it. */
+    private void update(LongConsumer event) {
+        boolean watermarkMoved;
+        boolean proposed;
+        List<Ack> replicated;
+        List<Ack> stranded = List.of();
+        synchronized (this) {
+            if (ended) {
+                return;
+            }
+            long nowMs = Alarm.nowMs();
+            IsrProposal before = state.proposal();
+            state.onAppend(log.endOffset(), nowMs);
+            event.accept(nowMs);
+            proposed = state.proposal() != null && !state.proposal().equals(before);
+            watermarkMoved = state.highWatermark() > log.highWatermark();
+            if (watermarkMoved) {
+                log.setHighWatermark(state.highWatermark());
+            }
+            replicated = acks.takeReplicated(state.highWatermark());
+            if (state.isUnderMinIsr()) {
+                stranded = acks.take(ack -> ack.deadlineMs() != Alarm.NEVER);
+            }
+            alarm.ringBy(state.nextDeadlineMs());
+        }
+        if (watermarkMoved) {
+            replica.notifyWatchers(Change.VISIBLE_RANGE);
+        }
+        replicated.forEach(Ack::succeed);
+        stranded.forEach(ack -> ack.fail(ErrorCode.NOT_ENOUGH_REPLICAS_AFTER_APPEND));
+        if (proposed) {
+            services.isrProposed().accept(this);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+package dev.odradek.server.replication;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.config.Settings;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.record.RecordBatch;
+import dev.odradek.server.config.TopicKeys;
+import dev.odradek.server.log.PartitionLog;
+import dev.odradek.server.replication.ReplicaWatcher.Change;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This broker's copy of one partition: its log, and its role as leader, follower or neither. Thread-safe; only the
+ * control thread changes the role.
+ */
+public final class Replica {
+    /** A request's leader epoch when it does not care. */
+    public static final int ANY_EPOCH = -1;
+
+    /** Held for every change to the log and to the role, so that no write outlives the role that made it. */
+    final Object writeLock = new Object();
+
+    private final PartitionLog log;
+    private final DiskLane lane;
+    private final Set<ReplicaWatcher> watchers = ConcurrentHashMap.newKeySet(2);
+    private volatile Settings settings;
+    private volatile int leaderEpoch = ANY_EPOCH;
+    private volatile @Nullable Leadership leadership;
+    private @Nullable Following following;
+
+    Replica(PartitionLog log, DiskLane lane, Settings settings) {
+        this.log = log;
+        this.lane = lane;
+        this.settings = settings;
+        log.configure(settings);
+        log.onStartOffsetMoved(() -> notifyWatchers(Change.VISIBLE_RANGE));
+    }
+
+    public TopicPartition id() {
+        return log.id();
+    }
+
+    /** For reading. Writes go through the role. */
+    public PartitionLog log() {
+        return log;
+    }
+
+    public DiskLane lane() {
+        return lane;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** The leadership, for a caller that believes the epoch to be {@code expectedEpoch}; else a refusal. */
+    public Leadership leadership(int expectedEpoch) {
+        Leadership current = leadership;
+        int epoch = current != null ? current.leaderEpoch() : leaderEpoch;
+        if (expectedEpoch >= 0 && expectedEpoch != epoch) {
+            throw new RefusedException(
+                    expectedEpoch < epoch ? ErrorCode.FENCED_LEADER_EPOCH : ErrorCode.UNKNOWN_LEADER_EPOCH);
+        }
+        if (current == null) {
+            throw new RefusedException(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+        }
+        return current;
+    }
+
+    /** Appends a validated batch under whichever epoch this broker leads in. */
+    public Leadership.Write append(RecordBatch batch, boolean awaitIsr, long timeoutMs) {
+        // Refuse before the lock too: a follower may hold it for a long truncation.
+        leadership(ANY_EPOCH);
+        synchronized (writeLock) {
+            return leadership(ANY_EPOCH).write(batch, awaitIsr, timeoutMs);
+        }
+    }
+
+    public void watch(ReplicaWatcher watcher) {
+        watchers.add(watcher);
+    }
+
+    public void unwatch(ReplicaWatcher watcher) {
+        watchers.remove(watcher);
+    }
+
+    void notifyWatchers(Change change) {
+        for (ReplicaWatcher watcher : watchers) {
+            watcher.onChange(change);
+        }
+    }
+
+    int leaderEpoch() {
+        return leaderEpoch;
+    }
+
+    int minIsr() {
+        return settings.get(TopicKeys.MIN_INSYNC_REPLICAS);
+    }
+
+    @Nullable
+    Leadership currentLeadership() {
+        return leadership;
+    }
+
+    @Nullable
+    Following currentFollowing() {
+        return following;
+    }
+
+    void configure(Settings changed) {
+        settings = changed;
+        log.configure(changed);
+        Leadership current = leadership;
+        if (current != null) {
+            current.onMinIsrChanged();
+        }
+    }
+
+    /** Writes that wait for the ISR go on waiting if this broker led before, since its log stays as it is. */
+    Leadership lead(Assignment assignment, Leadership.Services services) {
+        Leadership next;
+        synchronized (writeLock) {
+            stopFollowing();
+            Leadership previous = leadership;
+            PendingAcks inherited = previous == null ? new PendingAcks() : previous.end();
+            log.beginEpoch(assignment.state().leaderEpoch());
+            next = new Leadership(this, assignment, inherited, services);
+            leadership = next;
+            leaderEpoch = next.leaderEpoch();
+        }
+        next.onTimer();
+        notifyWatchers(Change.LEADERSHIP);
+        return next;
+    }
+
+    /** Gives up any role. {@code epoch} is kept to fence older requests. */
+    void standDown(int epoch) {
+        Leadership previous = leadership;
+        synchronized (writeLock) {
+            stopFollowing();
+            leaderEpoch = epoch;
+            leadership = null;
+            if (previous != null) {
+                previous.end().failAll(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+            }
+        }
+        notifyWatchers(Change.LEADERSHIP);
+    }
+
+    /** Call after {@link #standDown}. */
+    void follow(Fetcher fetcher) {
+        synchronized (writeLock) {
+            // Drops epochs that this broker began but wrote nothing in, which no other log knows.
+            log.truncateTo(log.endOffset());
+            following = new Following(this, leaderEpoch, fetcher);
+            fetcher.add(following);
+        }
+    }
+
+    private void stopFollowing() {
+        if (following != null) {
+            following.end();
+            following = null;
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.odradek.server.replication;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.server.metadata.MetadataCache;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The replicas that this broker hosts, for requests to look up. {@link Roles} adds and removes them. */
+public final class Replicas {
+    private final Map<TopicPartition, Replica> hosted = new ConcurrentHashMap<>();
+    private final MetadataCache metadata;
+
+    public Replicas(MetadataCache metadata) {
+        this.metadata = metadata;
+    }
+
+    public @Nullable Replica find(TopicPartition id) {
+        return hosted.get(id);
+    }
+
+    /** Refuses in a way that tells the client whether to look elsewhere or to doubt the partition. */
+    public Replica require(TopicPartition id) {
+        Replica replica = hosted.get(id);
+        if (replica == null) {
+            boolean exists = metadata.view().partition(id) != null;
+            throw new RefusedException(
+                    exists ? ErrorCode.NOT_LEADER_OR_FOLLOWER : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+        }
+        return replica;
+    }
+
+    Collection<Replica> all() {
+        return hosted.values();
+    }
+
+    void add(Replica replica) {
+        hosted.put(replica.id(), replica);
+    }
+
+    void remove(TopicPartition id) {
+        hosted.remove(id);
+    }
+}

@@ -1,0 +1,232 @@
+package dev.odradek.server.replication;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.Uuid;
+import dev.odradek.config.Settings;
+import dev.odradek.network.HostPort;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.log.LogStore;
+import dev.odradek.server.log.PartitionLog;
+import dev.odradek.server.metadata.ControllerLink;
+import dev.odradek.server.metadata.LeaderAndIsr;
+import dev.odradek.server.support.Threads;
+import io.netty.channel.EventLoopGroup;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries out the controller's orders: which replicas exist here, and which lead or follow. Its methods block. */
+public final class Roles implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Roles.class);
+
+    /** This broker. Its epoch changes when it registers again. */
+    public record Self(int id, LongSupplier epoch, BrokerConfig config) {}
+
+    /** Reads the current overrides of topics. */
+    public interface Overrides extends Function<Collection<String>, Map<String, Map<String, String>>> {}
+
+    private final Self self;
+    private final Replicas replicas;
+    private final LogStore logs;
+    private final Overrides overrides;
+    private final EventLoopGroup loops;
+    private final ScheduledExecutorService timer = Threads.timer("replication-timer");
+    private final Leadership.Services services;
+    private final Map<HostPort, Fetcher> fetchers = new HashMap<>();
+    private final Map<Path, DiskLane> lanes = new HashMap<>();
+    private final Map<String, LeadershipListener> listeners = new HashMap<>();
+    private boolean closed;
+
+    public Roles(
+            Self self,
+            Replicas replicas,
+            LogStore logs,
+            Overrides overrides,
+            ControllerLink controller,
+            EventLoopGroup loops) {
+        this.self = self;
+        this.replicas = replicas;
+        this.logs = logs;
+        this.overrides = overrides;
+        this.loops = loops;
+        this.services = new Leadership.Services(
+                timer,
+                new IsrPublisher(self.id(), self.epoch(), controller, timer)::onProposal,
+                self.config().get(BrokerKeys.REPLICA_LAG_TIME_MAX_MS));
+    }
+
+    public synchronized void listenTo(String topic, LeadershipListener listener) {
+        listeners.put(topic, listener);
+    }
+
+    /** Returns the errors of the assignments that were not taken. */
+    public synchronized Map<TopicPartition, ErrorCode> assign(List<Assignment> assignments) {
+        if (closed) {
+            throw new IllegalStateException("the broker is stopping");
+        }
+        List<Assignment> ours = assignments.stream()
+                .filter(assignment -> assignment.replicas().contains(self.id()))
+                .toList();
+        host(ours);
+        Map<TopicPartition, ErrorCode> errors = new HashMap<>();
+        for (Assignment assignment : assignments) {
+            ErrorCode error =
+                    assignment.replicas().contains(self.id()) ? take(assignment) : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+            if (error != ErrorCode.NONE) {
+                errors.put(assignment.id(), error);
+            }
+        }
+        closeUnusedFetchers();
+        long led = ours.stream().filter(it -> it.state().leader() == self.id()).count();
+        LOG.info("Assigned to lead {} and to follow {} partitions", led, ours.size() - led);
+        return errors;
+    }
+
+    /** Opens the logs that are new here, and gives a topic id to those that had none. */
+    private void host(List<Assignment> assignments) {
+        Map<TopicPartition, Uuid> wanted = new HashMap<>();
+        for (Assignment assignment : assignments) {
+            if (hostedFor(assignment) == null) {
+                wanted.put(assignment.id(), assignment.topicId());
+            }
+        }
+        if (wanted.isEmpty()) {
+            return;
+        }
+        Map<String, Settings> settings =
+                settingsOf(wanted.keySet().stream().map(TopicPartition::topic).collect(toSet()));
+        for (PartitionLog log : logs.open(wanted).values()) {
+            Settings topic = settings.get(log.id().topic());
+            if (topic != null && replicas.find(log.id()) == null) {
+                replicas.add(new Replica(log, lanes.computeIfAbsent(log.logDir(), dir -> new DiskLane()), topic));
+            }
+        }
+    }
+
+    private Map<String, Settings> settingsOf(Set<String> topics) {
+        Map<String, Map<String, String>> stored = overrides.apply(topics);
+        Map<String, Settings> settings = new HashMap<>();
+        topics.forEach(topic -> settings.put(topic, self.config().topicSettings(stored.getOrDefault(topic, Map.of()))));
+        return settings;
+    }
+
+    private @Nullable Replica hostedFor(Assignment assignment) {
+        Replica replica = replicas.find(assignment.id());
+        boolean sameTopic = replica != null
+                && (assignment.topicId().equals(Uuid.ZERO_UUID)
+                        || assignment.topicId().equals(replica.log().topicId()));
+        return sameTopic ? replica : null;
+    }
+
+    private ErrorCode take(Assignment assignment) {
+        Replica replica = hostedFor(assignment);
+        if (replica == null) {
+            LOG.error(
+                    "{} stays offline here: its directory belongs to another topic of that name, not to id {}."
+                            + " Move the directory away and restart this broker.",
+                    assignment.id(),
+                    assignment.topicId());
+            return ErrorCode.INCONSISTENT_TOPIC_ID;
+        }
+        LeaderAndIsr state = assignment.state();
+        if (state.leaderEpoch() < replica.leaderEpoch()) {
+            return ErrorCode.STALE_CONTROLLER_EPOCH;
+        }
+        if (state.leader() == self.id()) {
+            lead(replica, assignment);
+        } else {
+            follow(replica, state.leaderEpoch(), assignment.leaderAddress());
+        }
+        return ErrorCode.NONE;
+    }
+
+    private void lead(Replica replica, Assignment assignment) {
+        Leadership current = replica.currentLeadership();
+        if (current != null && current.leaderEpoch() == assignment.state().leaderEpoch()) {
+            current.onIsrCommitted(assignment.state());
+            return;
+        }
+        Leadership elected = replica.lead(assignment, services);
+        LeadershipListener listener = listeners.get(replica.id().topic());
+        if (listener != null) {
+            listener.onElected(new CoordinatorLog(elected));
+        }
+    }
+
+    private void follow(Replica replica, int epoch, @Nullable HostPort leader) {
+        Following current = replica.currentFollowing();
+        if (current != null
+                && current.leaderEpoch == epoch
+                && current.fetcher.leader().equals(leader)) {
+            return;
+        }
+        standDown(replica, epoch);
+        if (leader != null) {
+            replica.follow(fetchers.computeIfAbsent(
+                    leader, address -> new Fetcher(loops.next(), address, self.config(), self.id(), self.epoch())));
+        }
+    }
+
+    private void standDown(Replica replica, int epoch) {
+        boolean led = replica.currentLeadership() != null;
+        replica.standDown(epoch);
+        LeadershipListener listener = listeners.get(replica.id().topic());
+        if (led && listener != null) {
+            listener.onResigned(replica.id());
+        }
+    }
+
+    /** An order from before the replica's epoch is late: the partition has been given back to this broker since. */
+    public synchronized ErrorCode stop(TopicPartition id, int leaderEpoch, boolean delete) {
+        Replica replica = replicas.find(id);
+        if (replica != null) {
+            if (leaderEpoch >= 0 && leaderEpoch < replica.leaderEpoch()) {
+                return ErrorCode.FENCED_LEADER_EPOCH;
+            }
+            if (delete) {
+                replicas.remove(id);
+            }
+            standDown(replica, replica.leaderEpoch());
+            closeUnusedFetchers();
+        }
+        if (delete) {
+            logs.delete(id);
+        }
+        return ErrorCode.NONE;
+    }
+
+    public synchronized void onTopicChanged(String topic) {
+        List<Replica> affected = replicas.all().stream()
+                .filter(replica -> replica.id().topic().equals(topic))
+                .toList();
+        if (!affected.isEmpty()) {
+            settingsOf(Set.of(topic)).values().forEach(settings -> affected.forEach(it -> it.configure(settings)));
+        }
+    }
+
+    private void closeUnusedFetchers() {
+        fetchers.values().removeIf(Fetcher::closeIfUnused);
+    }
+
+    /** After this nothing writes to the logs. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        replicas.all().forEach(replica -> standDown(replica, replica.leaderEpoch()));
+        closeUnusedFetchers();
+        timer.shutdown();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.odradek.server;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Holds the package graph to what docs/architecture.md says. */
+class ArchitectureTest {
+    private static final String ROOT = "dev.odradek.server";
+
+    /** A package may use only those after it. */
+    private static final List<String> ORDER = List.of(
+            "api",
+            "group",
+            "coordinator",
+            "controller",
+            "fetch",
+            "replication",
+            "log",
+            "zk",
+            "network",
+            "metadata",
+            "config",
+            "support");
+
+    private static final JavaClasses SERVER = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages(ROOT);
+
+    private static String[] packages(List<String> names) {
+        return names.stream().map(name -> ROOT + "." + name + "..").toArray(String[]::new);
+    }
+
+    @Test
+    void dependenciesPointOneWay() {
+        for (int at = 0; at < ORDER.size(); at++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(ORDER.subList(at, at + 1)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(ORDER.subList(0, at)))
+                    .orShould()
+                    .dependOnClassesThat()
+                    .resideInAPackage(ROOT)
+                    .check(SERVER);
+        }
+    }
+
+    @Test
+    void everyPackageHasAPlaceInTheOrder() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT)
+                .should()
+                .resideOutsideOfPackages(packages(ORDER))
+                .check(SERVER);
+    }
+
+    @Test
+    void onlyOnePackageKnowsZooKeeper() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + ".zk..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.zookeeper..", "org.apache.curator..")
+                .check(SERVER);
+    }
+}
