@@ -12,6 +12,10 @@ public record Deadline(long timeoutMs, long startMs) {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 
+    public static Deadline never() {
+        return after(LONGEST);
+    }
+
     public static Deadline after(long timeoutMs) {
         return after(Duration.ofMillis(timeoutMs));
     }

@@ -1,0 +1,12 @@
+package dev.odradek.clients.consumer;
+
+import dev.odradek.common.KafkaException;
+
+/** The group does not count this consumer as a member, so its partitions may belong to others. */
+public class CommitFailedException extends KafkaException {
+    private static final long serialVersionUID = 1L;
+
+    public CommitFailedException(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.odradek.clients.consumer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.odradek.clients.internal.ByTopic;
+import dev.odradek.clients.internal.ClusterLinks;
+import dev.odradek.clients.internal.Deadline;
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.errors.ApiException;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.protocol.message.OffsetCommitRequest;
+import dev.odradek.protocol.message.OffsetCommitResponse;
+import dev.odradek.protocol.message.OffsetFetchRequest;
+import dev.odradek.protocol.message.OffsetFetchResponse;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Stores and reads a group's offsets at its coordinator. Any thread may call it. */
+final class CommittedOffsets {
+    /** The last version that asks about a single group. */
+    private static final int MAX_FETCH_VERSION = 7;
+
+    private static final String READING = "reading committed offsets";
+
+    private final ClusterLinks links;
+    private final CoordinatorLink coordinator;
+
+    CommittedOffsets(ClusterLinks links, CoordinatorLink coordinator) {
+        this.links = links;
+        this.coordinator = coordinator;
+    }
+
+    CompletableFuture<Void> commit(
+            Map<TopicPartition, OffsetAndMetadata> offsets, Generation generation, Deadline deadline) {
+        OffsetCommitRequest request = request(offsets, generation);
+        return links.loop().retry("committing offsets", deadline, () -> send(request, generation));
+    }
+
+    /** For a commit that nobody waits for, whose retry could overwrite a later one. */
+    CompletableFuture<Void> commitOnce(Map<TopicPartition, OffsetAndMetadata> offsets, Generation generation) {
+        OffsetCommitRequest request = request(offsets, generation);
+        return CompletableFuture.supplyAsync(
+                        () -> send(request, generation), links.loop().eventLoop())
+                .thenCompose(Function.identity());
+    }
+
+    private OffsetCommitRequest request(Map<TopicPartition, OffsetAndMetadata> offsets, Generation generation) {
+        return new OffsetCommitRequest()
+                .groupId(coordinator.groupId())
+                .generationIdOrMemberEpoch(generation.id)
+                .memberId(generation.memberId)
+                .topics(ByTopic.group(
+                        offsets.keySet(),
+                        partition -> entry(partition, requireNonNull(offsets.get(partition))),
+                        (topic, partitions) ->
+                                new OffsetCommitRequest.Topic().name(topic).partitions(partitions)));
+    }
+
+    private static OffsetCommitRequest.Partition entry(TopicPartition partition, OffsetAndMetadata offset) {
+        return new OffsetCommitRequest.Partition()
+                .partitionIndex(partition.partition())
+                .committedOffset(offset.offset())
+                .committedLeaderEpoch(offset.leaderEpoch().orElse(-1))
+                .committedMetadata(offset.metadata());
+    }
+
+    private CompletableFuture<Void> send(OffsetCommitRequest request, Generation generation) {
+        return coordinator.send(request, links.requestTimeoutMs()).thenAccept(response -> {
+            for (OffsetCommitResponse.Topic topic : response.topics()) {
+                topic.partitions().forEach(answer -> check(topic.name(), answer, generation));
+            }
+        });
+    }
+
+    private void check(String topic, OffsetCommitResponse.Partition answer, Generation generation) {
+        ErrorCode error = answer.errorCode();
+        if (error == ErrorCode.UNKNOWN_TOPIC_OR_PARTITION) {
+            // Retrying for a deleted topic would hold up the whole group's rebalance.
+            throw new ApiException("Cannot commit for " + new TopicPartition(topic, answer.partitionIndex())
+                    + ": no such topic or partition");
+        }
+        if (generation.endsWith(error) && error != ErrorCode.REBALANCE_IN_PROGRESS) {
+            throw notAMember();
+        }
+        coordinator.check(error);
+    }
+
+    CommitFailedException notAMember() {
+        return new CommitFailedException(
+                "Cannot commit: this consumer is not a member of group '" + coordinator.groupId()
+                        + "', which has gone on without it. If polls are further apart than max.poll.interval.ms, raise that or lower max.poll.records");
+    }
+
+    /** Partitions without an offset are left out. */
+    CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> fetch(Set<TopicPartition> partitions, Deadline deadline) {
+        Set<TopicPartition> asked = Set.copyOf(partitions);
+        return links.loop().retry(READING, deadline, () -> ask(asked));
+    }
+
+    /** Tries for as long as a result is open. A partition without an offset gets -1. */
+    Map<TopicPartition, CompletableFuture<Long>> fetchEach(Collection<TopicPartition> partitions) {
+        return links.loop()
+                .retryEach(
+                        READING,
+                        Deadline.never(),
+                        partitions,
+                        open -> ask(open.keySet())
+                                .thenAccept(found -> open.forEach((partition, result) -> result.complete(
+                                        found.containsKey(partition)
+                                                ? found.get(partition).offset()
+                                                : -1))));
+    }
+
+    private CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> ask(Set<TopicPartition> partitions) {
+        OffsetFetchRequest request = new OffsetFetchRequest()
+                .groupId(coordinator.groupId())
+                .requireStable(true)
+                .topics(ByTopic.group(
+                        partitions,
+                        TopicPartition::partition,
+                        (topic, indexes) ->
+                                new OffsetFetchRequest.Topic().name(topic).partitionIndexes(indexes)));
+        return coordinator
+                .call(connection -> connection.send(
+                        request,
+                        Math.min(MAX_FETCH_VERSION, connection.version(ApiKey.OFFSET_FETCH)),
+                        links.requestTimeoutMs()))
+                .thenApply(this::read);
+    }
+
+    private Map<TopicPartition, OffsetAndMetadata> read(OffsetFetchResponse response) {
+        coordinator.check(response.errorCode());
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+        for (OffsetFetchResponse.Topic topic : response.topics()) {
+            for (OffsetFetchResponse.Partition answer : topic.partitions()) {
+                coordinator.check(answer.errorCode());
+                if (answer.committedOffset() >= 0) {
+                    offsets.put(
+                            new TopicPartition(topic.name(), answer.partitionIndex()),
+                            new OffsetAndMetadata(
+                                    answer.committedOffset(),
+                                    Optional.of(answer.committedLeaderEpoch()).filter(epoch -> epoch >= 0),
+                                    Objects.requireNonNullElse(answer.metadata(), "")));
+                }
+            }
+        }
+        return offsets;
+    }
+}

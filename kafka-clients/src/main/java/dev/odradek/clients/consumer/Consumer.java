@@ -1,0 +1,105 @@
+package dev.odradek.clients.consumer;
+
+import dev.odradek.common.PartitionInfo;
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.errors.WakeupException;
+import java.io.Closeable;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads records, either as a member of a group ({@link #subscribe}) or from partitions of its own choice
+ * ({@link #assign}). It is for one thread at a time; only {@link #wakeup} may come from another. A call without a
+ * timeout has {@code default.api.timeout.ms}.
+ */
+public interface Consumer<K, V> extends Closeable {
+    /** Replaces the subscription. An empty one is the same as {@link #unsubscribe}. */
+    void subscribe(Collection<String> topics);
+
+    void subscribe(Collection<String> topics, ConsumerRebalanceListener listener);
+
+    /** Subscribes to the topics whose whole name matches. New ones are noticed within {@code metadata.max.age.ms}. */
+    void subscribe(Pattern pattern);
+
+    void subscribe(Pattern pattern, ConsumerRebalanceListener listener);
+
+    /** Gives up all partitions and leaves the group. It does not commit. */
+    void unsubscribe();
+
+    Set<String> subscription();
+
+    /** Replaces the assignment. Partitions that stay keep their positions. */
+    void assign(Collection<TopicPartition> partitions);
+
+    Set<TopicPartition> assignment();
+
+    /** Returns as soon as there are records. Rebalances, their listener and automatic commits happen in here. */
+    ConsumerRecords<K, V> poll(Duration timeout);
+
+    void seek(TopicPartition partition, long offset);
+
+    default void seek(TopicPartition partition, OffsetAndMetadata offset) {
+        seek(partition, offset.offset());
+    }
+
+    /** Takes effect in the next {@link #poll} or {@link #position}. No partitions means all that are assigned. */
+    void seekToBeginning(Collection<TopicPartition> partitions);
+
+    /** Takes effect in the next {@link #poll} or {@link #position}. No partitions means all that are assigned. */
+    void seekToEnd(Collection<TopicPartition> partitions);
+
+    /** The offset from which {@link #poll} goes on. */
+    long position(TopicPartition partition);
+
+    long position(TopicPartition partition, Duration timeout);
+
+    /** Commits the positions of all assigned partitions. */
+    void commitSync();
+
+    void commitSync(Duration timeout);
+
+    /** @param offsets for each partition, that of the next record to read */
+    void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets);
+
+    void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets, Duration timeout);
+
+    /** A partition without a committed offset maps to null. */
+    Map<TopicPartition, @Nullable OffsetAndMetadata> committed(Set<TopicPartition> partitions);
+
+    Map<TopicPartition, @Nullable OffsetAndMetadata> committed(Set<TopicPartition> partitions, Duration timeout);
+
+    /** Empty if there is no such topic. */
+    List<PartitionInfo> partitionsFor(String topic);
+
+    List<PartitionInfo> partitionsFor(String topic, Duration timeout);
+
+    Map<String, List<PartitionInfo>> listTopics();
+
+    Map<String, List<PartitionInfo>> listTopics(Duration timeout);
+
+    Map<TopicPartition, Long> beginningOffsets(Collection<TopicPartition> partitions);
+
+    Map<TopicPartition, Long> beginningOffsets(Collection<TopicPartition> partitions, Duration timeout);
+
+    /** The offsets after the last records that {@code isolation.level} lets this consumer read. */
+    Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions);
+
+    Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions, Duration timeout);
+
+    /** From any thread: makes the call that is waiting, or else the next that would, throw {@link WakeupException}. */
+    void wakeup();
+
+    /** Takes up to 30 seconds. */
+    @Override
+    default void close() {
+        close(Duration.ofSeconds(30));
+    }
+
+    /** Commits if commits are automatic, and leaves the group. */
+    void close(Duration timeout);
+}

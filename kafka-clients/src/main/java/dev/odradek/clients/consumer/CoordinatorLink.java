@@ -1,0 +1,115 @@
+package dev.odradek.clients.consumer;
+
+import dev.odradek.clients.internal.ClusterLinks;
+import dev.odradek.clients.internal.Errors;
+import dev.odradek.common.Node;
+import dev.odradek.common.errors.NetworkException;
+import dev.odradek.network.Connection;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.Message;
+import dev.odradek.protocol.Request;
+import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.protocol.message.FindCoordinatorRequest;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The way to a group's coordinator, which is looked up again after it fails or moves. Confined to the loop. */
+final class CoordinatorLink {
+    /** The last version that asks about a single group. */
+    private static final int MAX_FIND_VERSION = 3;
+
+    private final ClusterLinks links;
+    private final String groupId;
+
+    /** A future for each call, to keep them in order: an older commit must not overtake a newer one. */
+    private final Queue<CompletableFuture<Node>> waiting = new ArrayDeque<>();
+
+    private @Nullable Node coordinator;
+    private boolean finding;
+
+    CoordinatorLink(ClusterLinks links, String groupId) {
+        this.links = links;
+        this.groupId = groupId;
+    }
+
+    String groupId() {
+        return groupId;
+    }
+
+    /** One try. */
+    <R extends Message> CompletableFuture<R> send(Request<R> request, long timeoutMs) {
+        return call(connection -> connection.send(request, timeoutMs));
+    }
+
+    <T> CompletableFuture<T> call(Function<Connection, CompletableFuture<T>> use) {
+        return located()
+                .thenCompose(node -> links.link(node, ClusterLinks.Lane.GROUP)
+                        .call(use)
+                        .whenComplete((value, failure) -> {
+                            if (failure != null && node.equals(coordinator)) {
+                                coordinator = null;
+                            }
+                        }));
+    }
+
+    /** Throws for any error in one of the coordinator's answers. */
+    void check(ErrorCode error) {
+        if (error == ErrorCode.NOT_COORDINATOR || error == ErrorCode.COORDINATOR_NOT_AVAILABLE) {
+            coordinator = null;
+        }
+        Errors.check(error, "Group '" + groupId + "'");
+    }
+
+    /** Fails all that is under way. A join can hold the connection for minutes, and nothing gets past it. */
+    void disconnect() {
+        links.disconnect(ClusterLinks.Lane.GROUP);
+        failWaiting(new NetworkException("the connection to the coordinator was closed"));
+    }
+
+    private CompletableFuture<Node> located() {
+        if (coordinator != null) {
+            return CompletableFuture.completedFuture(coordinator);
+        }
+        CompletableFuture<Node> turn = new CompletableFuture<>();
+        waiting.add(turn);
+        if (!finding) {
+            finding = true;
+            links.askAny(this::find).whenComplete(this::onFound);
+        }
+        return turn;
+    }
+
+    private CompletableFuture<Node> find(Connection connection) {
+        int version = Math.min(MAX_FIND_VERSION, connection.version(ApiKey.FIND_COORDINATOR));
+        return connection
+                .send(new FindCoordinatorRequest().key(groupId), version, links.requestTimeoutMs())
+                .thenApply(response -> {
+                    check(response.errorCode());
+                    return new Node(response.nodeId(), response.host(), response.port());
+                });
+    }
+
+    private void onFound(Node found, @Nullable Throwable failure) {
+        finding = false;
+        if (failure != null) {
+            failWaiting(failure);
+            return;
+        }
+        coordinator = found;
+        takeWaiting().forEach(turn -> turn.complete(found));
+    }
+
+    private void failWaiting(Throwable failure) {
+        takeWaiting().forEach(turn -> turn.completeExceptionally(failure));
+    }
+
+    private List<CompletableFuture<Node>> takeWaiting() {
+        List<CompletableFuture<Node>> turns = List.copyOf(waiting);
+        waiting.clear();
+        return turns;
+    }
+}

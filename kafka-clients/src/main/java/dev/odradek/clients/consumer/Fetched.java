@@ -1,0 +1,75 @@
+package dev.odradek.clients.consumer;
+
+import dev.odradek.common.KafkaException;
+import dev.odradek.protocol.message.FetchResponse;
+import dev.odradek.record.RecordBatch;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one fetch brought for one feed: whole batches, or a failure that takes its turn after the earlier batches. */
+final class Fetched {
+    final Feed feed;
+    private final ByteBuf bytes;
+    private final Iterator<RecordBatch> batches;
+    private final @Nullable KafkaException failure;
+    private final Queue<FetchResponse.AbortedTransaction> abortsAhead =
+            new PriorityQueue<>(Comparator.comparingLong(FetchResponse.AbortedTransaction::firstOffset));
+    private final Set<Long> abortedProducers = new HashSet<>();
+
+    /** Takes over a reference to {@code bytes}, of which {@code batches} are views. */
+    Fetched(Feed feed, ByteBuf bytes, List<RecordBatch> batches, List<FetchResponse.AbortedTransaction> aborts) {
+        this.feed = feed;
+        this.bytes = bytes;
+        this.batches = batches.iterator();
+        this.failure = null;
+        abortsAhead.addAll(aborts);
+    }
+
+    Fetched(Feed feed, KafkaException failure) {
+        this.feed = feed;
+        this.bytes = Unpooled.EMPTY_BUFFER;
+        this.batches = Collections.emptyIterator();
+        this.failure = failure;
+    }
+
+    /** Null after the last one. */
+    @Nullable
+    RecordBatch nextBatch() {
+        if (failure != null) {
+            throw failure;
+        }
+        return batches.hasNext() ? batches.next() : null;
+    }
+
+    /** Whether the batch is a marker or belongs to an aborted transaction. Ask for each batch, in order. */
+    boolean isHidden(RecordBatch batch) {
+        if (!batch.isTransactional()) {
+            return batch.isControl();
+        }
+        while (!abortsAhead.isEmpty() && abortsAhead.element().firstOffset() <= batch.lastOffset()) {
+            abortedProducers.add(abortsAhead.remove().producerId());
+        }
+        if (batch.isControl()) {
+            abortedProducers.remove(batch.producerId());
+            return true;
+        }
+        return abortedProducers.contains(batch.producerId());
+    }
+
+    int sizeInBytes() {
+        return bytes.readableBytes();
+    }
+
+    void release() {
+        bytes.release();
+    }
+}

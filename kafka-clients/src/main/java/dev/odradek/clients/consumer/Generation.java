@@ -1,0 +1,70 @@
+package dev.odradek.clients.consumer;
+
+import dev.odradek.common.KafkaException;
+import dev.odradek.common.TopicPartition;
+import dev.odradek.protocol.ErrorCode;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** This consumer's place in its group between two rebalances. The loop learns how it ends; the application acts. */
+final class Generation {
+    /** It only ever gets worse. */
+    enum Standing {
+        CURRENT,
+        /** A rebalance is due. The partitions are still this member's until it joins again. */
+        OUTDATED,
+        /** The group has gone on without this member. */
+        LOST
+    }
+
+    final int id;
+    final String memberId;
+    final Set<TopicPartition> partitions;
+
+    private volatile Standing standing = Standing.CURRENT;
+    private volatile @Nullable KafkaException fatal;
+
+    Generation(int id, String memberId, Set<TopicPartition> partitions) {
+        this.id = id;
+        this.memberId = memberId;
+        this.partitions = partitions;
+    }
+
+    /** For the commits of a consumer that chooses its own partitions. */
+    static Generation outsideTheGroup() {
+        return new Generation(-1, "", Set.of());
+    }
+
+    Standing standing() {
+        return standing;
+    }
+
+    /** What ended it, if joining again will not help. */
+    @Nullable
+    KafkaException fatal() {
+        return fatal;
+    }
+
+    /** Only the loop calls this and the methods after it. */
+    void worsen(Standing to) {
+        if (to.compareTo(standing) > 0) {
+            standing = to;
+        }
+    }
+
+    void fail(KafkaException cause) {
+        fatal = cause;
+        worsen(Standing.LOST);
+    }
+
+    /** Takes note of an error from the coordinator, and returns whether it is about the generation. */
+    boolean endsWith(ErrorCode error) {
+        Standing told = switch (error) {
+            case REBALANCE_IN_PROGRESS -> Standing.OUTDATED;
+            case ILLEGAL_GENERATION, UNKNOWN_MEMBER_ID -> Standing.LOST;
+            default -> Standing.CURRENT;
+        };
+        worsen(told);
+        return told != Standing.CURRENT;
+    }
+}

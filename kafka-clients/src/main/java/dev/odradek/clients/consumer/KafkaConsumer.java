@@ -1,0 +1,410 @@
+package dev.odradek.clients.consumer;
+
+import dev.odradek.clients.internal.ClientKeys;
+import dev.odradek.clients.internal.ClientSettings;
+import dev.odradek.clients.internal.ClusterLayout;
+import dev.odradek.clients.internal.Deadline;
+import dev.odradek.clients.internal.Errors;
+import dev.odradek.clients.internal.TopicLayout;
+import dev.odradek.common.PartitionInfo;
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.serialization.Deserializer;
+import dev.odradek.protocol.ErrorCode;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@link Consumer}. One network thread fetches ahead and sends heartbeats. Positions move, and listeners and
+ * deserializers run, only on the thread that calls.
+ */
+public class KafkaConsumer<K, V> implements Consumer<K, V> {
+    private final ConsumerParts parts;
+    private final Waiter waiter;
+    private final Positions positions;
+    private final RecordReader<K, V> reader;
+    private final Duration apiTimeout;
+    private final int maxPollRecords;
+    private final boolean createMissing;
+
+    /** Never waited for. It reports a second thread, which could otherwise free a buffer that the first is reading. */
+    private final ReentrantLock inUse = new ReentrantLock();
+
+    private boolean closed;
+
+    public KafkaConsumer(Map<String, Object> settings) {
+        this(settings, null, null);
+    }
+
+    public KafkaConsumer(Properties settings) {
+        this(settings, null, null);
+    }
+
+    public KafkaConsumer(
+            Map<String, Object> settings,
+            @Nullable Deserializer<K> keyDeserializer,
+            @Nullable Deserializer<V> valueDeserializer) {
+        this(ConsumerKeys.read(settings), keyDeserializer, valueDeserializer);
+    }
+
+    public KafkaConsumer(
+            Properties settings,
+            @Nullable Deserializer<K> keyDeserializer,
+            @Nullable Deserializer<V> valueDeserializer) {
+        this(ConsumerKeys.read(settings), keyDeserializer, valueDeserializer);
+    }
+
+    private KafkaConsumer(
+            ClientSettings settings, @Nullable Deserializer<K> givenKeys, @Nullable Deserializer<V> givenValues) {
+        Deserializer<K> keys = givenKeys != null ? givenKeys : deserializer(settings, true);
+        Deserializer<V> values = givenValues != null ? givenValues : deserializer(settings, false);
+        apiTimeout = Duration.ofMillis(settings.get(ClientKeys.DEFAULT_API_TIMEOUT_MS));
+        maxPollRecords = settings.get(ConsumerKeys.MAX_POLL_RECORDS);
+        createMissing = settings.get(ConsumerKeys.ALLOW_AUTO_CREATE_TOPICS);
+        parts = new ConsumerParts(settings);
+        waiter = parts.waiter;
+        positions = parts.positions;
+        reader = new RecordReader<>(
+                parts.fetcher.prefetched(), positions::recover, keys, values, settings.get(ConsumerKeys.CHECK_CRCS));
+    }
+
+    @SuppressWarnings("unchecked") // A class name says nothing of the type that it yields.
+    private static <T> Deserializer<T> deserializer(ClientSettings settings, boolean isKey) {
+        Deserializer<T> deserializer = settings.instantiate(
+                isKey ? ConsumerKeys.KEY_DESERIALIZER : ConsumerKeys.VALUE_DESERIALIZER, Deserializer.class);
+        deserializer.configure(settings.given(), isKey);
+        return deserializer;
+    }
+
+    @Override
+    public void subscribe(Collection<String> topics) {
+        subscribeToTopics(topics, null);
+    }
+
+    @Override
+    public void subscribe(Collection<String> topics, ConsumerRebalanceListener listener) {
+        subscribeToTopics(topics, listener);
+    }
+
+    @Override
+    public void subscribe(Pattern pattern) {
+        subscribeBy(() -> parts.subscription.match(pattern), null);
+    }
+
+    @Override
+    public void subscribe(Pattern pattern, ConsumerRebalanceListener listener) {
+        subscribeBy(() -> parts.subscription.match(pattern), listener);
+    }
+
+    private void subscribeToTopics(Collection<String> topics, @Nullable ConsumerRebalanceListener listener) {
+        if (topics.isEmpty()) {
+            unsubscribe();
+        } else {
+            subscribeBy(() -> parts.subscription.name(Subscription.Kind.TOPICS, topics), listener);
+        }
+    }
+
+    private void subscribeBy(Runnable change, @Nullable ConsumerRebalanceListener listener) {
+        run(() -> {
+            GroupMember member = parts.requireGroup();
+            change.run();
+            member.onSubscribe(listener);
+            parts.links.loop().execute(parts.metadata::refreshNow);
+        });
+    }
+
+    @Override
+    public void unsubscribe() {
+        run(() -> {
+            parts.subscription.name(Subscription.Kind.NOTHING, List.of());
+            if (parts.member != null) {
+                parts.member.leave(leaving -> {});
+            }
+            positions.assign(Set.of());
+        });
+    }
+
+    @Override
+    public Set<String> subscription() {
+        return call(parts.subscription::topics);
+    }
+
+    @Override
+    public void assign(Collection<TopicPartition> partitions) {
+        if (partitions.isEmpty()) {
+            unsubscribe();
+            return;
+        }
+        run(() -> {
+            parts.subscription.name(
+                    Subscription.Kind.PARTITIONS,
+                    partitions.stream().map(TopicPartition::topic).toList());
+            if (parts.member != null) {
+                parts.member.autoCommitInBackground();
+            }
+            positions.assign(new LinkedHashSet<>(partitions));
+            parts.links.loop().execute(parts.metadata::refreshNow);
+        });
+    }
+
+    @Override
+    public Set<TopicPartition> assignment() {
+        return call(positions::assignment);
+    }
+
+    @Override
+    public ConsumerRecords<K, V> poll(Duration timeout) {
+        return call(() -> pollUntil(Deadline.after(timeout)));
+    }
+
+    private ConsumerRecords<K, V> pollUntil(Deadline deadline) {
+        if (parts.subscription.kind() == Subscription.Kind.NOTHING) {
+            throw new IllegalStateException("There is nothing to poll: subscribe or assign first");
+        }
+        while (true) {
+            waiter.throwIfWoken();
+            Set<String> topics = parts.subscription.topicsToJoinWith(parts.metadata.layout());
+            long maxSleepMs = parts.member == null ? Long.MAX_VALUE : parts.member.onPoll(topics);
+            startFetching();
+            ConsumerRecords<K, V> records = reader.take(maxPollRecords);
+            if (!records.isEmpty() || deadline.hasPassed()) {
+                return records;
+            }
+            startFetching(); // Reading may have found a position to be out of range.
+            waiter.sleep(Math.min(maxSleepMs, deadline.remainingMs()));
+        }
+    }
+
+    private void startFetching() {
+        positions.resolve();
+        List<Feed> feeds = positions.takeUnstarted();
+        if (!feeds.isEmpty()) {
+            parts.fetcher.start(feeds);
+        }
+    }
+
+    @Override
+    public void seek(TopicPartition partition, long offset) {
+        if (offset < 0) {
+            throw new IllegalArgumentException("An offset cannot be negative: " + offset);
+        }
+        run(() -> positions.seek(partition, offset));
+    }
+
+    @Override
+    public void seekToBeginning(Collection<TopicPartition> partitions) {
+        seekAll(partitions, Positions.Source.EARLIEST);
+    }
+
+    @Override
+    public void seekToEnd(Collection<TopicPartition> partitions) {
+        seekAll(partitions, Positions.Source.LATEST);
+    }
+
+    private void seekAll(Collection<TopicPartition> partitions, Positions.Source source) {
+        run(() -> (partitions.isEmpty() ? positions.assignment() : partitions)
+                .forEach(partition -> positions.seek(partition, source)));
+    }
+
+    @Override
+    public long position(TopicPartition partition) {
+        return position(partition, apiTimeout);
+    }
+
+    @Override
+    public long position(TopicPartition partition, Duration timeout) {
+        Deadline deadline = Deadline.after(timeout);
+        return call(() -> {
+            while (positions.position(partition).isEmpty()) {
+                positions.resolve();
+                if (positions.position(partition).isEmpty()) {
+                    if (deadline.hasPassed()) {
+                        throw Errors.timeout(
+                                deadline.timeoutMs(),
+                                "finding the position of " + partition,
+                                parts.links.loop().latestFailure());
+                    }
+                    waiter.sleep(deadline.remainingMs());
+                }
+            }
+            return positions.position(partition).orElseThrow();
+        });
+    }
+
+    @Override
+    public void commitSync() {
+        commitSync(apiTimeout);
+    }
+
+    @Override
+    public void commitSync(Duration timeout) {
+        run(() -> commitSync(positions.toCommit(), timeout));
+    }
+
+    @Override
+    public void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets) {
+        commitSync(offsets, apiTimeout);
+    }
+
+    @Override
+    public void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets, Duration timeout) {
+        run(() -> parts.requireGroup().commit(offsets, Deadline.after(timeout)));
+    }
+
+    @Override
+    public Map<TopicPartition, @Nullable OffsetAndMetadata> committed(Set<TopicPartition> partitions) {
+        return committed(partitions, apiTimeout);
+    }
+
+    @Override
+    public Map<TopicPartition, @Nullable OffsetAndMetadata> committed(
+            Set<TopicPartition> partitions, Duration timeout) {
+        Map<TopicPartition, OffsetAndMetadata> found =
+                call(() -> waiter.await(parts.requireGroup().offsets().fetch(partitions, Deadline.after(timeout))));
+        Map<TopicPartition, @Nullable OffsetAndMetadata> all = new HashMap<>();
+        partitions.forEach(partition -> all.put(partition, found.get(partition)));
+        return all;
+    }
+
+    @Override
+    public List<PartitionInfo> partitionsFor(String topic) {
+        return partitionsFor(topic, apiTimeout);
+    }
+
+    @Override
+    public List<PartitionInfo> partitionsFor(String topic, Duration timeout) {
+        return lookUp("looking up topic '" + topic + "'", List.of(topic), timeout, layout -> {
+            TopicLayout found = layout.topic(topic);
+            return found.error() == ErrorCode.UNKNOWN_TOPIC_OR_PARTITION
+                    ? List.of()
+                    : found.checked().toInfos();
+        });
+    }
+
+    @Override
+    public Map<String, List<PartitionInfo>> listTopics() {
+        return listTopics(apiTimeout);
+    }
+
+    @Override
+    public Map<String, List<PartitionInfo>> listTopics(Duration timeout) {
+        return lookUp(
+                "listing topics",
+                null,
+                timeout,
+                layout -> layout.topics().values().stream()
+                        .collect(Collectors.toMap(TopicLayout::name, TopicLayout::toInfos)));
+    }
+
+    private <T> T lookUp(
+            String doing, @Nullable List<String> topics, Duration timeout, Function<ClusterLayout, T> read) {
+        return call(() -> waiter.await(parts.links
+                .loop()
+                .retry(
+                        doing,
+                        Deadline.after(timeout),
+                        () -> parts.links.lookUp(topics, createMissing).thenApply(read))));
+    }
+
+    @Override
+    public Map<TopicPartition, Long> beginningOffsets(Collection<TopicPartition> partitions) {
+        return beginningOffsets(partitions, apiTimeout);
+    }
+
+    @Override
+    public Map<TopicPartition, Long> beginningOffsets(Collection<TopicPartition> partitions, Duration timeout) {
+        return offsetsAt(OffsetLookup.End.BEGINNING, partitions, timeout);
+    }
+
+    @Override
+    public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions) {
+        return endOffsets(partitions, apiTimeout);
+    }
+
+    @Override
+    public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions, Duration timeout) {
+        return offsetsAt(OffsetLookup.End.LATEST, partitions, timeout);
+    }
+
+    private Map<TopicPartition, Long> offsetsAt(
+            OffsetLookup.End end, Collection<TopicPartition> partitions, Duration timeout) {
+        return call(() -> {
+            Map<TopicPartition, Long> offsets = new HashMap<>();
+            parts.offsetLookup
+                    .find(partitions, end, Deadline.after(timeout))
+                    .forEach((partition, result) -> offsets.put(partition, waiter.await(result)));
+            return offsets;
+        });
+    }
+
+    @Override
+    public void wakeup() {
+        waiter.wakeup();
+    }
+
+    @Override
+    public void close(Duration timeout) {
+        Deadline deadline = Deadline.after(timeout);
+        enter();
+        try {
+            if (!closed) {
+                shutDown(deadline);
+            }
+        } finally {
+            inUse.unlock();
+        }
+    }
+
+    private void shutDown(Deadline deadline) {
+        waiter.ignoreWakeups();
+        try {
+            if (parts.member != null) {
+                parts.member.autoCommitAndWait(deadline);
+                parts.member.leave(leaving -> parts.links.loop().awaitQuietly(leaving, deadline));
+            }
+        } finally {
+            closed = true;
+            positions.assign(Set.of());
+            parts.links.close();
+            reader.close();
+        }
+    }
+
+    private void run(Runnable action) {
+        call(() -> {
+            action.run();
+            return true;
+        });
+    }
+
+    private <T> T call(Supplier<T> action) {
+        enter();
+        try {
+            if (closed) {
+                throw new IllegalStateException("The consumer is closed");
+            }
+            return action.get();
+        } finally {
+            inUse.unlock();
+        }
+    }
+
+    private void enter() {
+        if (!inUse.tryLock()) {
+            throw new ConcurrentModificationException(
+                    "A KafkaConsumer is for one thread at a time. To stop it from another, call wakeup");
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.odradek.clients.consumer;
+
+import dev.odradek.common.TopicPartition;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The position is before the start of the log or beyond its end. */
+public class OffsetOutOfRangeException extends InvalidOffsetException {
+    private static final long serialVersionUID = 1L;
+
+    private final HashMap<TopicPartition, Long> offsets;
+
+    public OffsetOutOfRangeException(Map<TopicPartition, Long> offsets) {
+        super("The offsets " + offsets + " are outside the log", offsets.keySet());
+        this.offsets = new HashMap<>(offsets);
+    }
+
+    public Map<TopicPartition, Long> offsetOutOfRangePartitions() {
+        return Collections.unmodifiableMap(offsets);
+    }
+}
