@@ -70,7 +70,7 @@ final class Disk {
     /** Syncs a file or a directory. One that has been deleted has nothing left to lose. */
     static void sync(Path path) throws IOException {
         try (FileChannel channel = FileChannel.open(path, READ)) {
-            channel.force(false);
+            channel.force(true);
         } catch (NoSuchFileException deleted) {
             return;
         }

@@ -124,11 +124,14 @@ final class LogDirectory {
                 0);
     }
 
-    PartitionLog recover(TopicPartition id, LogRecovery recovery) throws IOException {
+    LogRecovery.Checkpointed checkpointed(TopicPartition id) {
         long recoveryPoint = stoppedCleanly ? Long.MAX_VALUE : recoveryPoints.get(id);
-        PartitionLog log = recovery.recover(
-                new LogRecovery.Checkpointed(recoveryPoint, startOffsets.get(id), highWatermarks.get(id)));
+        return new LogRecovery.Checkpointed(recoveryPoint, startOffsets.get(id), highWatermarks.get(id));
+    }
+
+    PartitionLog add(PartitionLog log) {
         logs.add(log);
+        onOffsetsChanged();
         return log;
     }
 
@@ -142,10 +145,7 @@ final class LogDirectory {
         Segments segments = new Segments(List.of(Segment.create(home, 0, openFiles, chores.nowMs())));
         LogContents contents = new LogContents(home, openFiles, segments, LeaderEpochs.NONE, new Producers(0));
         LogFiles files = new LogFiles(contents, new SnapshotFiles(home, List.of()), chores, 0, LeaderEpochs.NONE);
-        PartitionLog log = new PartitionLog(id, Uuid.ZERO_UUID, this, contents, files);
-        logs.add(log);
-        onOffsetsChanged();
-        return log;
+        return add(new PartitionLog(id, Uuid.ZERO_UUID, this, contents, files));
     }
 
     /** After a crash a new log must not inherit the offsets of a deleted one of the same name. */

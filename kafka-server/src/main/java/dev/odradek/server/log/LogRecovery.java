@@ -2,11 +2,13 @@ package dev.odradek.server.log;
 
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
-import dev.odradek.record.RecordBatch;
 import dev.odradek.server.support.StartupException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,7 +24,11 @@ final class LogRecovery {
     private final Path path;
     private final Uuid topicId;
     private final PartitionListing listing;
-    private List<Segment> segments;
+    private final Checkpointed checkpointed;
+    private final List<Segment> segments = new ArrayList<>();
+
+    /** Those that may not have been synced, or whose indexes do not fit them. */
+    private final Set<Segment> suspects = new HashSet<>();
 
     /** The base offset of the first segment that may differ from what was synced. */
     private long unsyncedOffset = Long.MAX_VALUE;
@@ -32,21 +38,18 @@ final class LogRecovery {
         this.id = id;
         this.directory = directory;
         path = directory.pathOf(id);
+        checkpointed = directory.checkpointed(id);
         topicId = TopicIdFile.read(path);
         listing = new PartitionListing(path, directory.openFiles());
-        segments = listing.segments();
-        for (Segment segment : segments) {
-            refuseOlderFormatAt(segment, 0);
-            segment.file().closeIfUnpinned();
-        }
+        examine(listing.segments());
     }
 
     /** The second step. */
-    PartitionLog recover(Checkpointed checkpointed) throws IOException {
+    PartitionLog recover() throws IOException {
         if (listing.tidy()) {
-            segments = new PartitionListing(path, directory.openFiles()).segments();
+            examine(new PartitionListing(path, directory.openFiles()).segments());
         }
-        loadSegments(checkpointed.recoveryPoint());
+        repairSuspects();
         if (segments.isEmpty() || segments.get(segments.size() - 1).nextOffset() < checkpointed.startOffset()) {
             discardFrom(0);
             segments.add(Segment.create(
@@ -57,6 +60,7 @@ final class LogRecovery {
         }
         Segments loaded = new Segments(segments);
         loaded.active().recallAge();
+
         long endOffset = loaded.active().nextOffset();
 
         LeaderEpochs writtenEpochs = LeaderEpochs.read(path);
@@ -75,29 +79,54 @@ final class LogRecovery {
 
         long recoveryPoint = Math.min(unsyncedOffset, loaded.active().baseOffset());
         LogFiles files = new LogFiles(contents, snapshots, directory.chores(), recoveryPoint, writtenEpochs);
-        PartitionLog log = new PartitionLog(id, topicId, directory, contents, files);
+        PartitionLog log = directory.add(new PartitionLog(id, topicId, directory, contents, files));
         if (unsyncedOffset != Long.MAX_VALUE || !hasSnapshot || !files.isSynced()) {
             log.onChanged(directory.chores().nowMs());
         }
         return log;
     }
 
-    private void loadSegments(long recoveryPoint) throws IOException {
+    private void examine(List<Segment> found) throws IOException {
+        segments.clear();
+        segments.addAll(found);
         for (int i = 0; i < segments.size(); i++) {
             Segment segment = segments.get(i);
-            boolean active = i == segments.size() - 1;
-            long upperOffset = active ? Long.MAX_VALUE : segments.get(i + 1).baseOffset();
-            boolean synced = upperOffset <= recoveryPoint;
-            boolean trusted = synced || (active && segment.size() == 0);
-            if (!(trusted && segment.load()) && !rebuild(segment, synced && !active)) {
-                discardFrom(i + 1);
-            } else if (segment.nextOffset() > upperOffset) {
-                throw damaged(segment, "holds offsets of the next segment");
-            }
-            if (!active) {
+            try {
+                boolean trusted = upperOffset(i) <= checkpointed.recoveryPoint() || segment.size() == 0;
+                if (!trusted || !segment.load()) {
+                    suspects.add(segment);
+                }
+                refuseOlderFormat(segment);
+            } finally {
                 segment.file().closeIfUnpinned();
             }
         }
+    }
+
+    private void repairSuspects() throws IOException {
+        for (int i = 0; i < segments.size(); i++) {
+            Segment segment = segments.get(i);
+            boolean syncedAndClosed = i < segments.size() - 1 && upperOffset(i) <= checkpointed.recoveryPoint();
+            try {
+                if (segment.size() == 0) {
+                    // Apache Kafka pads the indexes of an active segment with zeros.
+                    segment.index().clear();
+                } else if (suspects.contains(segment) && !rebuild(segment, syncedAndClosed)) {
+                    discardFrom(i + 1);
+                }
+            } finally {
+                segment.file().closeIfUnpinned();
+            }
+            if (segment.nextOffset() > upperOffset(i)) {
+                throw damaged(segment, "holds offsets of the next segment");
+            }
+        }
+    }
+
+    private long upperOffset(int number) {
+        return number == segments.size() - 1
+                ? Long.MAX_VALUE
+                : segments.get(number + 1).baseOffset();
     }
 
     /** Returns whether the segment was whole. One that was synced and closed cannot be torn, so nothing is cut there. */
@@ -105,7 +134,6 @@ final class LogRecovery {
         int intactBytes = segment.rebuild(directory.defaultPolicy());
         int tornBytes = segment.size() - intactBytes;
         if (tornBytes > 0) {
-            refuseOlderFormatAt(segment, intactBytes);
             if (mustBeWhole) {
                 throw damaged(segment, "is damaged at byte " + intactBytes);
             }
@@ -150,14 +178,17 @@ final class LogRecovery {
         return epochs[0].from(loaded.first().baseOffset());
     }
 
-    private static void refuseOlderFormatAt(Segment segment, int position) throws IOException {
+    /** Older messages come first in an upgraded log. In a suspect they must not be taken for a torn tail either. */
+    private void refuseOlderFormat(Segment segment) throws IOException {
         if (segment.size() == 0) {
             return;
         }
-        try (BatchScanner scanner = segment.scan(RecordBatch.HEADER_BYTES)) {
-            scanner.seek(position);
+        try (BatchScanner scanner = segment.scan(BatchScanner.SHORT_WINDOW_BYTES)) {
+            boolean more = suspects.contains(segment);
+            while (more) {
+                more = scanner.nextIfIntact() != null;
+            }
             if (scanner.stoppedAtOlderFormat()) {
-                segment.file().retire();
                 throw new StartupException(segment.file().path()
                         + " holds messages of format 0 or 1, from before Kafka 0.11, which this broker cannot read."
                         + " Run Apache Kafka on this directory until retention has removed them, or move it away.");

@@ -20,8 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -115,24 +117,20 @@ public final class LogStore {
         duringStart(() -> {
             owners.forEach(owner -> owner.requireOwner(brokerId, clusterId));
             Map<TopicPartition, LogDirectory> homes = survey();
-            Map<TopicPartition, LogRecovery> recoveries = new ConcurrentHashMap<>();
+            Queue<LogRecovery> recoveries = new ConcurrentLinkedQueue<>();
             Chores.inParallel(
-                    homes.entrySet(),
-                    threads,
-                    home -> recoveries.put(home.getKey(), new LogRecovery(home.getKey(), home.getValue())));
+                    homes.entrySet(), threads, home -> recoveries.add(new LogRecovery(home.getKey(), home.getValue())));
             for (MetaProperties owner : owners) {
                 owner.writeIfIncomplete(brokerId, clusterId);
             }
             for (LogDirectory directory : directories) {
                 directory.beginChanges();
             }
-            Chores.inParallel(homes.entrySet(), threads, home -> {
-                TopicPartition id = home.getKey();
-                logs.put(id, home.getValue().recover(id, Objects.requireNonNull(recoveries.remove(id))));
+            Chores.inParallel(recoveries, threads, recovery -> {
+                PartitionLog log = recovery.recover();
+                logs.put(log.id(), log);
             });
-            for (LogDirectory directory : directories) {
-                directory.writeCheckpoints();
-            }
+            writeCheckpoints();
         });
         expireProducers();
         loaded = true;

@@ -151,13 +151,9 @@ final class Segment {
         return scanner.next();
     }
 
-    /** Trusts the indexes, and reads only the batches after their last entry. False if the files do not agree. */
+    /** Trusts the indexes and reads only the batches after their last entry. False if the files disagree. */
     boolean load() throws IOException {
-        if (size == 0) {
-            index.clear();
-            return true;
-        }
-        return index.load() && readTail() && index.isSealed();
+        return size == 0 || (index.load() && readTail() && index.isSealed());
     }
 
     /** Checks every batch and indexes it anew. Returns how many bytes are intact; the file is left as it is. */

@@ -1,0 +1,115 @@
+package dev.odradek.server.log;
+
+import static dev.odradek.server.log.TestLogs.assertRefused;
+import static dev.odradek.server.log.TestLogs.batch;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.record.RecordBatch;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class IdempotenceTest extends LogFixture {
+    private static final long PRODUCER = 2000;
+
+    private RecordBatch sequenced(int epoch, int sequence) {
+        RecordBatch batch = batch(1000, "a", "b");
+        batch.setProducer(PRODUCER, epoch, sequence);
+        return batch;
+    }
+
+    private Appended send(int epoch, int sequence) {
+        return logs.log.appendAsLeader(sequenced(epoch, sequence), 0, logs.nowMs);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theLastFiveBatchesAreRecognisedAfterARestart(boolean cleanly) throws IOException {
+        logs.start("log.segment.bytes", "200");
+        IntStream.range(0, 7).forEach(i -> send(0, 2 * i));
+        logs.runChores();
+        logs.restart(cleanly);
+        for (int i = 2; i < 7; i++) {
+            assertThat(send(0, 2 * i)).isEqualTo(new Appended(2L * i, 2L * i + 2, -1, true));
+        }
+        assertRefused(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER, () -> send(0, 2));
+        assertThat(send(0, 14).duplicate()).isFalse();
+    }
+
+    @Test
+    void sequencesStartAnywhereWrapAndRestartWithAnEpoch() {
+        logs.start();
+        send(3, Integer.MAX_VALUE);
+        assertRefused(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER, () -> send(3, 2));
+        assertThat(send(3, 1).baseOffset()).isEqualTo(2);
+        assertRefused(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER, () -> send(4, 1));
+        assertThat(send(4, 0).baseOffset()).isEqualTo(4);
+        assertRefused(ErrorCode.INVALID_PRODUCER_EPOCH, () -> send(3, 3));
+    }
+
+    @Test
+    void aFollowerThatComesToLeadKnowsWhatSurvivedItsTruncation() {
+        PartitionLog log = logs.start();
+        for (int offset = 0; offset < 6; offset += 2) {
+            RecordBatch batch = sequenced(0, offset);
+            batch.stamp(offset, 0);
+            log.appendAsFollower(batch.buffer(), 0);
+        }
+        log.truncateTo(4);
+        assertThat(send(0, 2)).isEqualTo(new Appended(2, 4, -1, true));
+        assertThat(send(0, 4)).isEqualTo(new Appended(4, 6, -1, false));
+    }
+
+    @Test
+    void aProducerOutlivesItsRecordsUntilItsOwnExpiry() throws IOException {
+        logs.start("log.retention.ms", "1", "producer.id.expiration.ms", "60000");
+        send(0, 0);
+        logs.log.setHighWatermark(2);
+        logs.nowMs += 59_999;
+        logs.store.applyRetention();
+        assertThat(logs.restart(false).startOffset()).isEqualTo(2);
+        assertThat(send(0, 0).duplicate()).isTrue();
+        logs.nowMs += 1;
+        logs.store.expireProducers();
+        assertThat(send(0, 50).duplicate()).isFalse();
+    }
+
+    @Test
+    void aDamagedSnapshotIsRebuiltFromTheLog() throws IOException {
+        logs.start();
+        send(0, 0);
+        send(0, 2);
+        logs.stop(true);
+        assertThat(logs.file(FileKind.SNAPSHOT, 4)).hasSize(56);
+        Files.write(logs.file(FileKind.SNAPSHOT, 4), new byte[56]);
+        logs.start();
+        assertThat(send(0, 2).duplicate()).isTrue();
+    }
+
+    @Test
+    void transactionsFromAnApacheLeaderAreCopiedAndTrackedInSnapshots() throws IOException {
+        // One transactional record and its commit marker, as Apache Kafka 3.9.2 wrote them.
+        String data = "00000000000000000000003b0000000002733e328a001000000000000001a2d53e95c8000001a2d53e95c8"
+                + "00000000000007d00000000000000000000112000000026b04763000";
+        String marker = "000000000000000100000042000000000274641965003000000000000001a2d53e963e000001a2d53e963e"
+                + "00000000000007d00000ffffffff000000012000000008000000010c00000000000000";
+        logs.start().appendAsFollower(Unpooled.wrappedBuffer(ByteBufUtil.decodeHexDump(data)), 0);
+        logs.restart(true).appendAsFollower(Unpooled.wrappedBuffer(ByteBufUtil.decodeHexDump(marker)), 0);
+        assertThat(openTransactionIn(1)).isZero();
+        logs.restart(true);
+        assertThat(openTransactionIn(2)).isEqualTo(-1);
+        assertThat(send(0, 1).baseOffset()).isEqualTo(2);
+    }
+
+    private long openTransactionIn(long snapshot) throws IOException {
+        return ByteBuffer.wrap(Files.readAllBytes(logs.file(FileKind.SNAPSHOT, snapshot)))
+                .getLong(48);
+    }
+}
