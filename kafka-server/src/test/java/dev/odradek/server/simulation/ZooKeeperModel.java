@@ -1,0 +1,133 @@
+package dev.odradek.server.simulation;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.Uuid;
+import dev.odradek.network.HostPort;
+import dev.odradek.server.metadata.BrokerInfo;
+import dev.odradek.server.metadata.Endpoint;
+import dev.odradek.server.metadata.LeaderAndIsr;
+import dev.odradek.server.simulation.World.Sight;
+import dev.odradek.server.zk.ClusterSnapshot;
+import dev.odradek.server.zk.RegisteredBroker;
+import dev.odradek.server.zk.StoredState;
+import dev.odradek.server.zk.StoredTopic;
+import dev.odradek.server.zk.TopicAssignment;
+import dev.odradek.server.zk.ZkWrite;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Sessions, the controller's seat and the states of one topic. A session is named by its broker's epoch. */
+final class ZooKeeperModel {
+    static final String TOPIC = "t";
+    static final Uuid TOPIC_ID = new Uuid(1, 1);
+    static final String LISTENER = "PLAINTEXT";
+    static final int NONE = -1;
+
+    private static final long SESSION_TIMEOUT_MS = 800;
+
+    final List<List<Integer>> assignment;
+
+    private final World world;
+    private final Map<Integer, RegisteredBroker> registrations = new TreeMap<>();
+    private final Map<Integer, Long> heardAtMs = new TreeMap<>();
+    private final Map<TopicPartition, StoredState> states = new HashMap<>();
+    private long zxid;
+    private int controllerId = NONE;
+    private int controllerEpoch;
+
+    ZooKeeperModel(World world, List<List<Integer>> assignment) {
+        this.world = world;
+        this.assignment = assignment;
+        expireSessions();
+    }
+
+    /** The new broker epoch, or {@link #NONE} while an earlier registration is still there. */
+    long register(int id) {
+        if (registrations.containsKey(id)) {
+            return NONE;
+        }
+        Endpoint endpoint = new Endpoint(LISTENER, new HostPort("broker" + id, 9092), "PLAINTEXT");
+        registrations.put(id, new RegisteredBroker(new BrokerInfo(id, List.of(endpoint), null), ++zxid));
+        heardAtMs.put(id, world.nowMs());
+        world.tell("broker " + id + " registers in epoch " + zxid);
+        return zxid;
+    }
+
+    /** Whether the session is still alive. */
+    boolean ping(int id, long session) {
+        boolean alive = registrations.containsKey(id) && registrations.get(id).epoch() == session;
+        if (alive) {
+            heardAtMs.put(id, world.nowMs());
+        }
+        return alive;
+    }
+
+    void endSession(int id) {
+        world.tell("the session of broker " + id + " ends");
+        registrations.remove(id);
+        heardAtMs.remove(id);
+        controllerId = controllerId == id ? NONE : controllerId;
+    }
+
+    int controllerId() {
+        return controllerId;
+    }
+
+    /** The epoch in which this broker is the controller, or {@link #NONE}. */
+    int claimSeat(int id) {
+        if (controllerId == NONE && registrations.containsKey(id)) {
+            controllerId = id;
+            world.tell("broker " + id + " is the controller in epoch " + ++controllerEpoch);
+            if (controllerEpoch > 1) {
+                world.sights.add(Sight.CONTROLLER_FAILOVER);
+            }
+        }
+        return controllerId == id ? controllerEpoch : NONE;
+    }
+
+    List<RegisteredBroker> brokers() {
+        return List.copyOf(registrations.values());
+    }
+
+    ClusterSnapshot snapshot() {
+        StoredTopic topic = new StoredTopic(TOPIC, new TopicAssignment(TOPIC_ID, assignment), 0, Map.of(), false);
+        return new ClusterSnapshot(brokers(), List.of(topic), Map.copyOf(states), 0, 0);
+    }
+
+    /** Null before the partition's first election. */
+    LeaderAndIsr state(int partition) {
+        StoredState stored = states.get(new TopicPartition(TOPIC, partition));
+        return stored == null ? null : stored.state();
+    }
+
+    /** Whether the writer still had the latest epoch. A version conflict under that epoch is the controller's bug. */
+    boolean commit(int writerEpoch, List<ZkWrite> writes) {
+        if (writerEpoch != controllerEpoch) {
+            world.sights.add(Sight.FENCED_COMMIT);
+            return false;
+        }
+        zxid++;
+        for (ZkWrite write : writes) {
+            ZkWrite.SetState set = (ZkWrite.SetState) write;
+            LeaderAndIsr before = state(set.partition().partition());
+            if (set.state().partitionEpoch() != (before == null ? 0 : before.partitionEpoch() + 1)) {
+                throw new AssertionError("the controller wrote " + set + " over " + before);
+            }
+            states.put(set.partition(), new StoredState(set.state(), zxid));
+            world.tell("ZooKeeper has " + set.partition() + " at " + set.state());
+        }
+        return true;
+    }
+
+    private void expireSessions() {
+        for (int id : List.copyOf(heardAtMs.keySet())) {
+            if (world.nowMs() - heardAtMs.get(id) > SESSION_TIMEOUT_MS) {
+                world.sights.add(Sight.SESSION_EXPIRY);
+                endSession(id);
+            }
+        }
+        world.after(SESSION_TIMEOUT_MS / 4, this::expireSessions);
+    }
+}
