@@ -85,10 +85,7 @@ public final class TopicsCommand extends Tool {
             description = "The brokers of each partition, its leader first.")
     private @Nullable String replicaAssignment;
 
-    @Option(
-            names = "--config",
-            paramLabel = "KEY=VALUE",
-            description = "A setting of the new topic; may be repeated. See docs/configuration.md.")
+    @Option(names = "--config", paramLabel = "KEY=VALUE", description = "A setting of the new topic; may be repeated.")
     private List<String> configs = new ArrayList<>();
 
     @Mixin
