@@ -176,6 +176,8 @@ public final class Controller implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+        // The thread is still running only if ZooKeeper is away, and then the seat goes with the session.
         thread.interrupt();
+        queues.serve(List.of());
     }
 }

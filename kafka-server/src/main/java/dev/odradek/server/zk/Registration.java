@@ -27,7 +27,10 @@ public final class Registration {
     private final Consumer<StartupException> onIdLost;
     private volatile long epoch = -1;
 
-    /** @param onIdLost hears, on a background thread, that a rival took the id while our session had expired */
+    /**
+     * @param onIdLost hears, on a background thread, that this broker cannot register again: a rival has taken its id,
+     *     or ZooKeeper no longer holds its cluster
+     */
     public Registration(ZkClient zk, Consumer<StartupException> onIdLost) {
         this.zk = zk;
         this.session = zk.session();
@@ -136,6 +139,7 @@ public final class Registration {
                 return;
             }
             try {
+                zk.requireSameCluster();
                 session.watch(session.paths().broker(broker.id()), watcher);
                 claim(broker);
             } catch (StartupException e) {

@@ -187,13 +187,13 @@ final class Session implements AutoCloseable {
         return call(zooKeeper -> zooKeeper.multi(operations));
     }
 
-    /** False, with nothing written, if a node was not as the operations expect because someone else came first. */
+    /** False, with nothing written, if someone else has created or changed one of the nodes first. */
     boolean attempt(List<Op> writes) {
         try {
             multi(writes);
             return true;
         } catch (ZkException e) {
-            if (e.code() == Code.NODEEXISTS || e.code() == Code.BADVERSION || e.code() == Code.NONODE) {
+            if (e.code() == Code.NODEEXISTS || e.code() == Code.BADVERSION) {
                 return false;
             }
             throw e;

@@ -32,6 +32,8 @@ public final class ZkClient implements AutoCloseable {
     private final ScheduledExecutorService upkeep = new ScheduledThreadPoolExecutor(
             1, new DefaultThreadFactory("zk-upkeep", true), new ThreadPoolExecutor.DiscardPolicy());
 
+    private volatile @Nullable String joinedCluster;
+
     private ZkClient(BrokerConfig config) {
         Duration sessionTimeout = Duration.ofMillis(config.get(BrokerKeys.ZOOKEEPER_SESSION_TIMEOUT_MS));
         this.config = config;
@@ -72,10 +74,23 @@ public final class ZkClient implements AutoCloseable {
      */
     public String clusterId(@Nullable String expectedOnDisk) {
         String id = atStart(() -> readOrCreateClusterId(expectedOnDisk));
+        requireMatch(expectedOnDisk, id);
+        joinedCluster = id;
+        return id;
+    }
+
+    /** Throws a StartupException if ZooKeeper has come back without the cluster that this broker joined. */
+    void requireSameCluster() {
+        String joined = joinedCluster;
+        if (joined != null) {
+            requireMatch(joined, readOrCreateClusterId(joined));
+        }
+    }
+
+    private void requireMatch(@Nullable String expectedOnDisk, String id) {
         if (expectedOnDisk != null && !expectedOnDisk.equals(id)) {
             throw wrongCluster(expectedOnDisk, "holds cluster " + id);
         }
-        return id;
     }
 
     private String readOrCreateClusterId(@Nullable String expectedOnDisk) {

@@ -1,0 +1,87 @@
+package dev.odradek.server.zk;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.odradek.server.support.StartupException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+
+class ZkClientTest {
+    private final TestZooKeeper zooKeeper = new TestZooKeeper();
+
+    @Test
+    void foundsAClusterInANestedChrootAndKeepsItsId() throws Exception {
+        try (ZkClient first = ZkClient.connect(zooKeeper.config());
+                ZkClient second = ZkClient.connect(zooKeeper.config())) {
+            String id = first.clusterId(null);
+
+            assertThat(zooKeeper.get("/cluster/id")).isEqualTo("{\"version\":\"1\",\"id\":\"" + id + "\"}");
+            assertThat(second.clusterId(id)).isEqualTo(id);
+            assertThat(zooKeeper.list("/config"))
+                    .containsExactlyInAnyOrder("changes", "topics", "clients", "users", "brokers", "ips");
+            assertThat(List.of(first.generateBrokerId(), second.generateBrokerId()))
+                    .containsExactly(1001, 1002);
+        }
+    }
+
+    @Test
+    void refusesAnEmptyZooKeeperOrAnotherClusterWhenTheDiskHasData() throws Exception {
+        try (ZkClient zk = ZkClient.connect(zooKeeper.config())) {
+            assertThatThrownBy(() -> zk.clusterId("on-disk"))
+                    .isInstanceOf(StartupException.class)
+                    .hasMessageContainingAll("on-disk", "holds no cluster");
+            assertThat(zooKeeper.stat("/cluster/id")).isNull();
+
+            String other = zk.clusterId(null);
+            assertThatThrownBy(() -> zk.clusterId("on-disk")).hasMessageContainingAll("on-disk", other);
+        }
+    }
+
+    @Test
+    void namesTheAddressThatCannotBeReached() throws Exception {
+        try (FaultyRelay relay = zooKeeper.relay()) {
+            relay.cut();
+            assertThatThrownBy(() -> BrokerDirectory.read(relay.address(), Duration.ofMillis(200)))
+                    .isInstanceOf(StartupException.class)
+                    .hasMessageContaining("Cannot reach ZooKeeper at " + relay.address());
+        }
+        assertThatThrownBy(() -> BrokerDirectory.read("localhost:port", Duration.ofSeconds(1)))
+                .hasMessageContaining("is not a ZooKeeper address");
+    }
+
+    @Test
+    void looksForBrokersWithoutCreatingAnything() throws Exception {
+        assertThat(BrokerDirectory.read(zooKeeper.address(), Duration.ofSeconds(20)))
+                .isEmpty();
+        assertThat(zooKeeper.stat("")).isNull();
+    }
+
+    @Test
+    void readsOverridesAndReportsOnlyNewChangesToTopics() throws Exception {
+        zooKeeper.put("/config/topics/a", "{\"version\":1,\"config\":{\"retention.ms\":\"5\"}}");
+        zooKeeper.put("/config/topics/broken", "{\"config\":[");
+        notice(0, "{\"version\":2,\"entity_path\":\"topics/earlier\"}");
+        try (ZkClient zk = ZkClient.connect(zooKeeper.config())) {
+            TopicOverrides overrides = new TopicOverrides(zk);
+            assertThat(overrides.read(List.of("a", "broken", "absent")))
+                    .isEqualTo(Map.of("a", Map.of("retention.ms", "5"), "broken", Map.of(), "absent", Map.of()));
+
+            List<String> changed = new CopyOnWriteArrayList<>();
+            overrides.watch(changed::add);
+            notice(1, "{\"version\":2,\"entity_path\":\"brokers/0\"}");
+            notice(2, "nonsense");
+            notice(3, "{\"version\":2,\"entity_path\":\"topics/a\"}");
+            notice(4, "{\"version\":1,\"entity_type\":\"topics\",\"entity_name\":\"b\"}");
+            await().untilAsserted(() -> assertThat(changed).containsExactly("a", "b"));
+        }
+    }
+
+    private void notice(int sequence, String json) throws Exception {
+        zooKeeper.put("/config/changes/config_change_%010d".formatted(sequence), json);
+    }
+}
