@@ -1,6 +1,8 @@
 package dev.odradek.config;
 
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -11,13 +13,13 @@ public final class Spelling {
 
     private Spelling() {}
 
-    /** The nearest of {@code names}, if it is near enough. Letter case and the kind of separator do not count. */
+    /** The nearest of {@code names}, if it is near enough. Letter case, separators and word order do not count. */
     public static Optional<String> closest(String typed, Collection<String> names) {
         String wanted = plain(typed);
         int bestSlips = Math.min(MAX_SLIPS, 1 + wanted.length() / LETTERS_PER_SLIP) + 1;
         String best = null;
         for (String name : names) {
-            int slips = editDistance(wanted, plain(name));
+            int slips = words(wanted).equals(words(plain(name))) ? 0 : editDistance(wanted, plain(name));
             if (slips < bestSlips) {
                 bestSlips = slips;
                 best = name;
@@ -33,6 +35,10 @@ public final class Spelling {
 
     private static String plain(String name) {
         return name.strip().toLowerCase(Locale.ROOT).replace('_', '.').replace('-', '.');
+    }
+
+    private static List<String> words(String plainName) {
+        return Arrays.stream(plainName.split("\\.")).sorted().toList();
     }
 
     private static int editDistance(String from, String to) {

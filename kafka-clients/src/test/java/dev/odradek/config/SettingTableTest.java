@@ -95,6 +95,7 @@ class SettingTableTest {
     @Test
     void suggestsOnlyNearNames() {
         assertThat(Spelling.closest("WAIT_MS", table.names())).contains("wait.ms");
+        assertThat(Spelling.closest("ms.wait", table.names())).contains("wait.ms");
         assertThat(Spelling.closest("enabeld", table.names())).contains("enabled");
         assertThat(Spelling.closest("colour", table.names())).isEmpty();
     }
