@@ -131,10 +131,17 @@ final class IsrPublisher {
 
     private static boolean settle(Sent sent, AlterPartitionResponse.Partition result) {
         switch (result.errorCode()) {
-            case NONE ->
+            case NONE -> {
                 sent.leadership.onIsrCommitted(new LeaderAndIsr(
                         result.leaderId(), result.leaderEpoch(), result.isr(), result.partitionEpoch()));
+                sent.leadership.onProposalAccepted(sent.proposal);
+            }
             case INELIGIBLE_REPLICA, OPERATION_NOT_ATTEMPTED -> sent.leadership.onProposalRefused(sent.proposal);
+            case INVALID_UPDATE_VERSION -> {
+                sent.leadership.onProposalRefused(sent.proposal);
+                // The next proposal may fare no better until the controller sends its state, so it waits a little.
+                return false;
+            }
             default -> {}
         }
         return !sent.proposal.equals(sent.leadership.proposal());

@@ -26,6 +26,10 @@ public final class LeaderState {
     private final long maxLagMs;
     private LeaderAndIsr committed;
     private @Nullable IsrProposal proposal;
+
+    /** A refused proposal that competes with {@link #proposal} for the next partition epoch. */
+    private @Nullable IsrProposal rival;
+
     private int minIsr;
     private long logEnd;
     private long highWatermark;
@@ -46,7 +50,7 @@ public final class LeaderState {
         this.logEnd = logEnd;
         this.highWatermark = highWatermark;
         this.maxLagMs = limits.maxLagMs();
-        setProposal(null);
+        setProposal(null, null);
         onMinIsr(limits.minIsr(), nowMs);
     }
 
@@ -107,17 +111,28 @@ public final class LeaderState {
     public void onIsrCommitted(LeaderAndIsr state, long nowMs) {
         if (state.leaderEpoch() == committed.leaderEpoch() && state.partitionEpoch() > committed.partitionEpoch()) {
             committed = state;
-            setProposal(null);
+            setProposal(null, null);
             advanceHighWatermark(nowMs);
         }
     }
 
-    /** The controller says that it did not store {@code refused}. A lost answer is no such event. */
+    /** Follows {@link #onIsrCommitted}. Apache's controller accepts an unchanged ISR without a new partition epoch. */
+    public void onProposalAccepted(IsrProposal accepted, long nowMs) {
+        if (accepted.equals(proposal)) {
+            setProposal(null, null);
+            advanceHighWatermark(nowMs);
+        }
+    }
+
+    /**
+     * The controller did not store this copy of {@code refused}, but may yet store one that timed out on its way. So
+     * the present ISR is proposed against it, to use up the partition epoch. If that is refused in turn, the late copy
+     * has won, and repeating it fetches the result. A lost answer is no such event.
+     */
     public void onProposalRefused(IsrProposal refused, long nowMs) {
         if (refused.equals(proposal)) {
-            setProposal(null);
+            setProposal(rival != null ? rival : proposalOf(committed.isr(), Map.of()), refused);
             noJoinsBeforeMs = nowMs + REFUSAL_BACKOFF_MS;
-            advanceHighWatermark(nowMs);
         }
     }
 
@@ -174,16 +189,21 @@ public final class LeaderState {
     }
 
     private void propose(List<Integer> isr, Map<Integer, Long> joinerEpochs) {
-        setProposal(
-                new IsrProposal(committed.leaderEpoch(), committed.partitionEpoch(), List.copyOf(isr), joinerEpochs));
+        setProposal(proposalOf(isr, joinerEpochs), null);
     }
 
-    /** Either ISR may be the controller's while a proposal is open, so the high watermark waits for both. */
-    private void setProposal(@Nullable IsrProposal next) {
+    private IsrProposal proposalOf(List<Integer> isr, Map<Integer, Long> joinerEpochs) {
+        return new IsrProposal(committed.leaderEpoch(), committed.partitionEpoch(), List.copyOf(isr), joinerEpochs);
+    }
+
+    /** Any of these ISRs may be the controller's while a proposal is open, so the high watermark waits for all. */
+    private void setProposal(@Nullable IsrProposal next, @Nullable IsrProposal nextRival) {
         proposal = next;
+        rival = nextRival;
         for (FollowerProgress follower : followers) {
             follower.counted = committed.isr().contains(follower.id)
-                    || (next != null && next.isr().contains(follower.id));
+                    || (next != null && next.isr().contains(follower.id))
+                    || (nextRival != null && nextRival.isr().contains(follower.id));
         }
     }
 

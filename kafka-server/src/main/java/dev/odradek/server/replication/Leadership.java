@@ -162,6 +162,10 @@ public final class Leadership {
         replica.notifyWatchers(Change.LEADERSHIP);
     }
 
+    void onProposalAccepted(IsrProposal proposal) {
+        update(nowMs -> state.onProposalAccepted(proposal, nowMs));
+    }
+
     void onProposalRefused(IsrProposal proposal) {
         update(nowMs -> state.onProposalRefused(proposal, nowMs));
     }

@@ -55,18 +55,35 @@ class LeaderStateTest {
     }
 
     @Test
-    void theHighWatermarkWaitsForAProposedMemberUntilItIsRefused() {
+    void theHighWatermarkWaitsForARefusedMemberUntilNoLateCopyCanAddIt() {
         LeaderState leader = leader(List.of(0), 1, 10);
         leader.onFetch(1, BROKER_EPOCH, 10, 1);
         leader.onAppend(20, 2);
         assertThat(leader.highWatermark()).isEqualTo(10);
 
         leader.onProposalRefused(leader.proposal(), 3);
+        leader.onTimer(3);
+        assertThat(leader.highWatermark()).isEqualTo(10);
+        assertThat(leader.proposal()).isEqualTo(new IsrProposal(5, 1, List.of(0), Map.of()));
+
+        leader.onProposalAccepted(leader.proposal(), 3);
         assertThat(leader.highWatermark()).isEqualTo(20);
         leader.onFetch(1, BROKER_EPOCH, 20, 4);
         assertThat(leader.proposal()).as("not again at once").isNull();
         leader.onFetch(1, BROKER_EPOCH, 20, 2000);
         assertThat(leader.proposal()).isNotNull();
+    }
+
+    @Test
+    void aRefusedProposalIsRepeatedIfALateCopyOfItWasStored() {
+        LeaderState leader = leader(List.of(0), 1, 10);
+        leader.onFetch(1, BROKER_EPOCH, 10, 1);
+        IsrProposal join = leader.proposal();
+        leader.onProposalRefused(join, 2);
+
+        leader.onProposalRefused(leader.proposal(), 3);
+
+        assertThat(leader.proposal()).isEqualTo(join);
     }
 
     @Test

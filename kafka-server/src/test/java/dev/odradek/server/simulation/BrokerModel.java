@@ -106,7 +106,7 @@ final class BrokerModel {
         ZooKeeperModel zooKeeper = cluster.zooKeeper();
         if (host.reachesZooKeeper()) {
             if (!zooKeeper.ping(host.id, epoch)) {
-                epoch = zooKeeper.register(host.id);
+                epoch = Math.max(epoch, zooKeeper.register(host.id));
             }
             if (epoch != NONE) {
                 controller.look();

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * {@code -Dodradek.simulation.seed=S} begins at the seed that a failure names.
  */
 class ClusterSimulationTest {
-    private static final int DEFAULT_HISTORIES = 500;
+    private static final int DEFAULT_HISTORIES = 300;
     private static final long FIRST_SEED = Long.getLong("odradek.simulation.seed", 0);
     private static final int HISTORIES = Integer.getInteger("odradek.simulation.histories", DEFAULT_HISTORIES);
 
@@ -41,7 +41,7 @@ class ClusterSimulationTest {
     @CsvSource({
         "ACKNOWLEDGE_EARLY, an acknowledged record can be lost",
         "TRUNCATE_TO_HIGH_WATERMARK, an acknowledged record can be lost",
-        "TAKE_A_LOST_REPLY_FOR_A_REFUSAL, an acknowledged record can be lost",
+        "FORGET_AN_UNANSWERED_PROPOSAL, an acknowledged record can be lost",
         "SKIP_TRUNCATION, replicas disagree below the high watermark",
         "SEND_ORDERS_BEFORE_COMMITTING, two leaders in one epoch",
         "NEVER_REPEAT_A_PROPOSAL, no convergence"

@@ -55,10 +55,11 @@ final class Host {
     }
 
     private void send(Host target, Runnable onArrival) {
-        if (world.nowMs() < Math.max(cutFromBrokersUntilMs, target.cutFromBrokersUntilMs) || world.mishap(4)) {
+        if (world.nowMs() < Math.max(cutFromBrokersUntilMs, target.cutFromBrokersUntilMs)
+                || world.mishap(world.lossPercent)) {
             return;
         }
-        for (int copies = world.mishap(4) ? 2 : 1; copies > 0; copies--) {
+        for (int copies = world.mishap(world.repeatPercent) ? 2 : 1; copies > 0; copies--) {
             world.after(world.latencyMs(), () -> target.runIn(target.broker, onArrival));
         }
     }

@@ -80,8 +80,8 @@ final class LeaderModel {
     private void onOutcome(IsrProposal proposal, AlterPartitionResponse response) {
         if (response == null) {
             world.sights.add(Sight.LOST_ALTER_PARTITION_REPLY);
-            if (world.bug == PlantedBug.TAKE_A_LOST_REPLY_FOR_A_REFUSAL) {
-                update(nowMs -> state.onProposalRefused(proposal, nowMs));
+            if (world.bug == PlantedBug.FORGET_AN_UNANSWERED_PROPOSAL) {
+                update(nowMs -> state.onProposalAccepted(proposal, nowMs));
             } else if (world.bug == PlantedBug.NEVER_REPEAT_A_PROPOSAL) {
                 return;
             }
@@ -92,7 +92,9 @@ final class LeaderModel {
                 LeaderAndIsr stored = new LeaderAndIsr(
                         result.leaderId(), result.leaderEpoch(), result.isr(), result.partitionEpoch());
                 update(nowMs -> state.onIsrCommitted(stored, nowMs));
-            } else if (result.errorCode() == ErrorCode.INELIGIBLE_REPLICA) {
+                update(nowMs -> state.onProposalAccepted(proposal, nowMs));
+            } else if (result.errorCode() == ErrorCode.INELIGIBLE_REPLICA
+                    || result.errorCode() == ErrorCode.INVALID_UPDATE_VERSION) {
                 world.sights.add(Sight.REFUSED_PROPOSAL);
                 world.tell("broker " + host.id + " is refused " + proposal + " for partition " + partition);
                 update(nowMs -> state.onProposalRefused(proposal, nowMs));

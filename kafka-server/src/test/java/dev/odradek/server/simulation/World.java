@@ -32,6 +32,12 @@ final class World {
     final PlantedBug bug;
     final Set<Sight> sights = EnumSet.noneOf(Sight.class);
 
+    /** Each history has its own weather, since a fault that is always rare seldom meets another. */
+    final int lossPercent;
+
+    final int repeatPercent;
+    private final int slowPercent;
+
     /** While set, messages and replies go astray. */
     boolean stormy = true;
 
@@ -45,6 +51,9 @@ final class World {
         // Neighbouring seeds would begin with nearly the same draws.
         this.random = new Random(new SplittableRandom(seed).nextLong());
         this.bug = bug;
+        this.slowPercent = anyOf(List.of(0, 3, 10, 25));
+        this.lossPercent = anyOf(List.of(0, 4, 15));
+        this.repeatPercent = anyOf(List.of(0, 4, 40));
     }
 
     long nowMs() {
@@ -72,7 +81,7 @@ final class World {
 
     /** Usually short, but sometimes longer than any timeout. */
     long latencyMs() {
-        return 1 + random.nextInt(mishap(3) ? 3000 : 20);
+        return 1 + random.nextInt(mishap(slowPercent) ? 3000 : 20);
     }
 
     <T> T anyOf(List<T> choices) {
