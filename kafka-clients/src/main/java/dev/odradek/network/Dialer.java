@@ -68,7 +68,7 @@ final class Dialer {
             } else if (candidates.hasNext()) {
                 connect(candidates);
             } else {
-                fail(String.valueOf(attempt.cause().getMessage()), attempt.cause());
+                fail(reasonOf(attempt.cause()), attempt.cause());
             }
         };
         bootstrap
@@ -76,6 +76,11 @@ final class Dialer {
                 .handler(new FrameDecoder(MAX_RESPONSE_BYTES))
                 .connect(candidates.next(), address.port())
                 .addListener(onResult);
+    }
+
+    /** Netty puts the failed system call before the reason, and the address after it. */
+    private static String reasonOf(Throwable cause) {
+        return String.valueOf(cause.getMessage()).replaceAll("^\\w+\\(\\.\\.\\) failed[^:]*: |: \\S*/\\S+$", "");
     }
 
     private void fail(String reason, Throwable cause) {

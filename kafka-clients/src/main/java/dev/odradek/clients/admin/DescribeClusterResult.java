@@ -8,6 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The result of {@link Admin#describeCluster}. */
+@SuppressWarnings("NullAway") // It does not read @Nullable on type arguments.
 public final class DescribeClusterResult {
     private final KafkaFuture<ClusterLayout> layout;
 

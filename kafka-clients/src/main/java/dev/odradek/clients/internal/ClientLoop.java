@@ -29,7 +29,7 @@ public final class ClientLoop {
     private final EventLoopGroup group;
     private final EventLoop loop;
     private final Backoff backoff;
-    private final Set<CompletableFuture<?>> calls = ConcurrentHashMap.newKeySet();
+    private final Set<Call<?>> calls = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
     private volatile @Nullable KafkaException latestFailure;
 
@@ -78,8 +78,8 @@ public final class ClientLoop {
      */
     public <T> CompletableFuture<T> retry(String doing, Deadline deadline, Supplier<CompletableFuture<T>> attempt) {
         Call<T> call = new Call<>(doing, deadline, attempt);
-        calls.add(call.result);
-        call.result.whenComplete((value, failure) -> calls.remove(call.result));
+        calls.add(call);
+        call.result.whenComplete((value, failure) -> calls.remove(call));
         if (closed || !execute(call::start)) {
             call.result.completeExceptionally(closedClient());
         }
@@ -115,7 +115,7 @@ public final class ClientLoop {
 
     /** Completes, never exceptionally, when the calls that are under way have ended. */
     public CompletableFuture<?> whenIdle() {
-        return CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new))
+        return CompletableFuture.allOf(calls.stream().map(call -> call.result).toArray(CompletableFuture<?>[]::new))
                 .handle((value, failure) -> true);
     }
 
@@ -135,7 +135,7 @@ public final class ClientLoop {
         closed = true;
         CompletableFuture<Boolean> finished = new CompletableFuture<>();
         boolean taken = execute(() -> {
-            calls.forEach(call -> call.completeExceptionally(closedClient()));
+            calls.forEach(call -> call.result.completeExceptionally(closedClient()));
             lastTask.run();
             finished.complete(true);
         });

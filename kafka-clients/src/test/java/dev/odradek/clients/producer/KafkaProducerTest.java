@@ -1,0 +1,158 @@
+package dev.odradek.clients.producer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.odradek.common.config.ConfigException;
+import dev.odradek.common.errors.RecordTooLargeException;
+import dev.odradek.common.errors.TimeoutException;
+import dev.odradek.common.serialization.StringSerializer;
+import dev.odradek.network.ScriptedBroker;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.protocol.message.ProduceResponse;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class KafkaProducerTest {
+    private static final ProducerRecord<String, String> RECORD = new ProducerRecord<>("topic", "value");
+
+    @AutoClose
+    private final ScriptedBroker broker = new ScriptedBroker();
+
+    private KafkaProducer<String, String> producer(Map<String, ?> more) {
+        Map<String, Object> settings =
+                new HashMap<>(Map.of("bootstrap.servers", broker.address().toString()));
+        settings.putAll(more);
+        return new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
+    }
+
+    private static ProduceResponse answer(ErrorCode error, long offset) {
+        var partition = new ProduceResponse.Partition().errorCode(error).baseOffset(offset);
+        return new ProduceResponse()
+                .responses(List.of(new ProduceResponse.Topic().name("topic").partitionResponses(List.of(partition))));
+    }
+
+    @Test
+    void refusesSettingsThatContradictEachOtherOrPromiseTransactions() {
+        assertThatThrownBy(() -> producer(Map.of("enable.idempotence", true, "acks", 1)))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContaining("acks");
+        assertThatThrownBy(() -> producer(Map.of("delivery.timeout.ms", 10)))
+                .hasMessageContaining("delivery.timeout.ms");
+        assertThatThrownBy(() -> producer(Map.of("transactional.id", "t"))).hasMessageContaining("transactional.id");
+    }
+
+    @Test
+    void flushSendsWhatLingersAndEachRecordGetsItsOwnOffset() throws Exception {
+        broker.always(ApiKey.PRODUCE, () -> answer(ErrorCode.NONE, 40));
+        List<Long> heard = new CopyOnWriteArrayList<>();
+        try (var producer = producer(Map.of("linger.ms", 600_000))) {
+            producer.send(RECORD, (metadata, failure) -> {
+                throw new AssertionError("a callback that throws harms no other");
+            });
+            var second = producer.send(RECORD, (metadata, failure) -> heard.add(metadata.offset()));
+
+            producer.flush();
+
+            assertThat(heard).containsExactly(41L);
+            assertThat(second.get(0, TimeUnit.SECONDS).offset()).isEqualTo(41);
+        }
+    }
+
+    @Test
+    void anOversizedRecordFailsAlone() throws Exception {
+        broker.always(ApiKey.PRODUCE, () -> answer(ErrorCode.NONE, 0));
+        try (var producer = producer(Map.of("max.request.size", 1000))) {
+            var before = producer.send(RECORD);
+            var large = producer.send(new ProducerRecord<>("topic", "x".repeat(1000)));
+            var after = producer.send(RECORD);
+
+            assertThatThrownBy(large::get)
+                    .hasCauseInstanceOf(RecordTooLargeException.class)
+                    .hasMessageContaining("max.request.size");
+            assertThat(List.of(before.get(), after.get())).allMatch(RecordMetadata::hasOffset);
+        }
+    }
+
+    @Test
+    void fullMemoryRefusesASendUntilABatchIsAcknowledged() throws Exception {
+        try (var producer = producer(Map.of("buffer.memory", 100, "max.block.ms", 50))) {
+            await().ignoreException(TimeoutException.class)
+                    .until(() -> producer.partitionsFor("topic").size() == 1);
+            var first = producer.send(RECORD);
+            var held = broker.next(ApiKey.PRODUCE);
+
+            assertThatThrownBy(producer.send(RECORD)::get).hasCauseInstanceOf(BufferExhaustedException.class);
+            held.answer(answer(ErrorCode.NONE, 0));
+            first.get();
+            var third = producer.send(RECORD);
+            broker.next(ApiKey.PRODUCE).answer(answer(ErrorCode.NONE, 1));
+
+            assertThat(third.get().offset()).isOne();
+        }
+    }
+
+    @Test
+    void theDeliveryTimeoutNamesTheLastRefusal() {
+        broker.always(ApiKey.PRODUCE, () -> answer(ErrorCode.NOT_ENOUGH_REPLICAS, -1));
+        try (var producer = producer(Map.of("request.timeout.ms", 1000, "delivery.timeout.ms", 1005))) {
+            assertThatThrownBy(producer.send(RECORD)::get)
+                    .hasCauseInstanceOf(TimeoutException.class)
+                    .hasMessageContaining("min.insync.replicas");
+        }
+    }
+
+    @Test
+    void aCallbackMayCloseTheProducer() throws Exception {
+        var producer = producer(Map.of("batch.size", 0));
+        producer.send(RECORD);
+        var held = broker.next(ApiKey.PRODUCE);
+        producer.send(RECORD, (metadata, failure) -> producer.close());
+        var unanswered = producer.send(RECORD);
+
+        held.answer(answer(ErrorCode.NONE, 0));
+        broker.next(ApiKey.PRODUCE).answer(answer(ErrorCode.NONE, 1));
+
+        assertThatThrownBy(unanswered::get).hasMessageContaining("closed");
+        assertThatThrownBy(() -> producer.send(RECORD)).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void closingUnderManySendersEndsEveryAcceptedRecordExactlyOnce() throws Exception {
+        var producer = producer(Map.of("batch.size", 200, "buffer.memory", 20_000));
+        Queue<AtomicInteger> endings = new ConcurrentLinkedQueue<>();
+        Runnable sendUntilClosed = () -> assertThatThrownBy(() -> {
+                    while (true) {
+                        AtomicInteger count = new AtomicInteger();
+                        producer.send(RECORD, (metadata, failure) -> count.incrementAndGet());
+                        endings.add(count);
+                    }
+                })
+                .isInstanceOf(IllegalStateException.class);
+        var senders = Stream.generate(
+                        () -> CompletableFuture.runAsync(sendUntilClosed, task -> new Thread(task).start()))
+                .limit(4)
+                .toList();
+        broker.next(ApiKey.PRODUCE);
+
+        producer.close(Duration.ZERO);
+
+        senders.forEach(CompletableFuture::join);
+        await().untilAsserted(() -> assertThat(endings).isNotEmpty().allMatch(count -> count.get() == 1));
+    }
+}
