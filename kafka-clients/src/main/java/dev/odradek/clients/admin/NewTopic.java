@@ -30,7 +30,7 @@ public final class NewTopic {
         this(name, numPartitions.orElse(NOT_GIVEN), replicationFactor.orElse((short) NOT_GIVEN));
     }
 
-    /** @param replicasAssignments the brokers of each partition, its preferred leader first */
+    /** Takes the brokers of each partition, its preferred leader first. */
     public NewTopic(String name, Map<Integer, List<Integer>> replicasAssignments) {
         this(name, NOT_GIVEN, (short) NOT_GIVEN, Collections.unmodifiableMap(new TreeMap<>(replicasAssignments)));
     }

@@ -63,7 +63,7 @@ public interface Consumer<K, V> extends Closeable {
 
     void commitSync(Duration timeout);
 
-    /** @param offsets for each partition, that of the next record to read */
+    /** Commits, for each partition, the offset of the next record to read. */
     void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets);
 
     void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets, Duration timeout);

@@ -17,7 +17,7 @@ public final class Alarm {
         this.action = action;
     }
 
-    /** @param timeMs on the clock of {@link Deadline#nowMs} */
+    /** The time is on the clock of {@link Deadline#nowMs}. */
     public void ringBy(long timeMs) {
         if (timer != null) {
             if (dueMs <= timeMs) {

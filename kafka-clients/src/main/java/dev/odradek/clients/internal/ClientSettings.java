@@ -54,7 +54,7 @@ public final class ClientSettings {
     private final Settings parsed;
     private final String clientId;
 
-    /** @param kind such as {@code producer}, for messages and for the default client id */
+    /** The {@code kind}, such as {@code producer}, goes into messages and the default client id. */
     public ClientSettings(String kind, SettingTable table, Map<?, ?> values) {
         this.kind = kind;
         if (values instanceof Properties properties) {
@@ -122,7 +122,7 @@ public final class ClientSettings {
         return instantiate(setting.name(), value, type);
     }
 
-    /** @param value a class or its name, which was given under {@code key} */
+    /** An instance of {@code value}: a class or its name, which was given under {@code key}. */
     public static <T> T instantiate(String key, Object value, Class<T> type) {
         try {
             Class<?> named = value instanceof Class<?> loaded

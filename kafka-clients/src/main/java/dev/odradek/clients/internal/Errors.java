@@ -49,7 +49,7 @@ import org.jspecify.annotations.Nullable;
 public final class Errors {
     private Errors() {}
 
-    /** @param detail the broker's own message, which is preferred to ours about {@code subject} */
+    /** The broker's own message, {@code detail}, is preferred to ours about {@code subject}. */
     public static ApiException of(ErrorCode error, Object subject, @Nullable String detail) {
         return withMessage(error, detail == null || detail.isBlank() ? subject + ": " + meaning(error) : detail);
     }
@@ -78,7 +78,7 @@ public final class Errors {
         return cause instanceof IOException ? new NetworkException(message, cause) : new KafkaException(cause);
     }
 
-    /** @param doing such as {@code listing topics} */
+    /** Says what the client was {@code doing}, such as "listing topics", and what last went wrong. */
     public static TimeoutException timeout(long timeoutMs, String doing, @Nullable Throwable lastCause) {
         return new TimeoutException(timeoutMessage(timeoutMs, doing, lastCause), lastCause);
     }

@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 public final class MetadataWatch {
     private static final Logger LOG = LoggerFactory.getLogger(MetadataWatch.class);
 
-    /** @param topics null for all */
+    /** What to look up. Null stands for all topics. */
     public record Interest(@Nullable Set<String> topics, boolean createMissing) {}
 
     private final ClusterLinks links;
