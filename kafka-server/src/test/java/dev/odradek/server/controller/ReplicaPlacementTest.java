@@ -12,8 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ReplicaPlacementTest {
-    private static final BiPredicate<List<Integer>, Integer> LEADS =
-            (replicas, id) -> replicas.get(0).equals(id);
+    private static final BiPredicate<List<Integer>, Integer> LEADS = ReplicaPlacementTest::leads;
     private static final BiPredicate<List<Integer>, Integer> HOSTS = List::contains;
 
     private final Random random = new Random(1);
@@ -34,6 +33,10 @@ class ReplicaPlacementTest {
         List<List<Integer>> grown = new ArrayList<>(topic);
         grown.addAll(added);
         return grown;
+    }
+
+    private static boolean leads(List<Integer> replicas, int broker) {
+        return replicas.get(0) == broker;
     }
 
     private static int count(List<List<Integer>> partitions, BiPredicate<List<Integer>, Integer> role, int broker) {
