@@ -23,11 +23,12 @@ final class ConsumerParts {
     final Subscription subscription;
     final MetadataWatch metadata;
     final Fetcher fetcher;
-    final OffsetLookup offsetLookup;
+    final ClusterQueries queries;
     final Positions positions;
     final @Nullable GroupMember member;
 
     private final @Nullable Membership membership;
+    private final OffsetLookup offsetLookup;
     private final boolean createMissing;
 
     ConsumerParts(ClientSettings settings) {
@@ -39,6 +40,7 @@ final class ConsumerParts {
         metadata = new MetadataWatch(links, settings, this::interest, this::onMetadata);
         fetcher = new Fetcher(settings, links, metadata, waiter);
         offsetLookup = new OffsetLookup(settings, links);
+        queries = new ClusterQueries(links, offsetLookup, waiter, createMissing);
         Positions.Source reset = Positions.Source.valueOf(
                 settings.get(ConsumerKeys.AUTO_OFFSET_RESET).toUpperCase(Locale.ROOT));
         positions = new Positions(groupId != null, reset, this::lookUpPositions);

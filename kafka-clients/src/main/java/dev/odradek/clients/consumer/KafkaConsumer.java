@@ -2,14 +2,11 @@ package dev.odradek.clients.consumer;
 
 import dev.odradek.clients.internal.ClientKeys;
 import dev.odradek.clients.internal.ClientSettings;
-import dev.odradek.clients.internal.ClusterLayout;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
-import dev.odradek.clients.internal.TopicLayout;
 import dev.odradek.common.PartitionInfo;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.serialization.Deserializer;
-import dev.odradek.protocol.ErrorCode;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.ConcurrentModificationException;
@@ -20,10 +17,8 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +32,6 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
     private final RecordReader<K, V> reader;
     private final Duration apiTimeout;
     private final int maxPollRecords;
-    private final boolean createMissing;
 
     /** Never waited for. It reports a second thread, which could otherwise free a buffer that the first is reading. */
     private final ReentrantLock inUse = new ReentrantLock();
@@ -72,7 +66,6 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
         Deserializer<V> values = givenValues != null ? givenValues : deserializer(settings, false);
         apiTimeout = Duration.ofMillis(settings.get(ClientKeys.DEFAULT_API_TIMEOUT_MS));
         maxPollRecords = settings.get(ConsumerKeys.MAX_POLL_RECORDS);
-        createMissing = settings.get(ConsumerKeys.ALLOW_AUTO_CREATE_TOPICS);
         parts = new ConsumerParts(settings);
         waiter = parts.waiter;
         positions = parts.positions;
@@ -285,12 +278,7 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
 
     @Override
     public List<PartitionInfo> partitionsFor(String topic, Duration timeout) {
-        return lookUp("looking up topic '" + topic + "'", List.of(topic), timeout, layout -> {
-            TopicLayout found = layout.topic(topic);
-            return found.error() == ErrorCode.UNKNOWN_TOPIC_OR_PARTITION
-                    ? List.of()
-                    : found.checked().toInfos();
-        });
+        return call(() -> parts.queries.partitionsFor(topic, timeout));
     }
 
     @Override
@@ -300,22 +288,7 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
 
     @Override
     public Map<String, List<PartitionInfo>> listTopics(Duration timeout) {
-        return lookUp(
-                "listing topics",
-                null,
-                timeout,
-                layout -> layout.topics().values().stream()
-                        .collect(Collectors.toMap(TopicLayout::name, TopicLayout::toInfos)));
-    }
-
-    private <T> T lookUp(
-            String doing, @Nullable List<String> topics, Duration timeout, Function<ClusterLayout, T> read) {
-        return call(() -> waiter.await(parts.links
-                .loop()
-                .retry(
-                        doing,
-                        Deadline.after(timeout),
-                        () -> parts.links.lookUp(topics, createMissing).thenApply(read))));
+        return call(() -> parts.queries.listTopics(timeout));
     }
 
     @Override
@@ -325,7 +298,7 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
 
     @Override
     public Map<TopicPartition, Long> beginningOffsets(Collection<TopicPartition> partitions, Duration timeout) {
-        return offsetsAt(OffsetLookup.End.BEGINNING, partitions, timeout);
+        return call(() -> parts.queries.offsetsAt(OffsetLookup.End.BEGINNING, partitions, timeout));
     }
 
     @Override
@@ -335,18 +308,7 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
 
     @Override
     public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions, Duration timeout) {
-        return offsetsAt(OffsetLookup.End.LATEST, partitions, timeout);
-    }
-
-    private Map<TopicPartition, Long> offsetsAt(
-            OffsetLookup.End end, Collection<TopicPartition> partitions, Duration timeout) {
-        return call(() -> {
-            Map<TopicPartition, Long> offsets = new HashMap<>();
-            parts.offsetLookup
-                    .find(partitions, end, Deadline.after(timeout))
-                    .forEach((partition, result) -> offsets.put(partition, waiter.await(result)));
-            return offsets;
-        });
+        return call(() -> parts.queries.offsetsAt(OffsetLookup.End.LATEST, partitions, timeout));
     }
 
     @Override

@@ -79,6 +79,7 @@ final class Subscription {
      * a topic can never be read.
      */
     @Nullable
+    @SuppressWarnings("ReferenceEquality") // Every poll asks, and each lookup makes a new layout.
     Set<String> topicsToJoinWith(ClusterLayout layout) {
         if (layout != seen) {
             seen = layout;
