@@ -81,7 +81,7 @@ final class World {
 
     /** Usually short, but sometimes longer than any timeout. */
     long latencyMs() {
-        return 1 + random.nextInt(mishap(slowPercent) ? 3000 : 20);
+        return 1L + random.nextInt(mishap(slowPercent) ? 3000 : 20);
     }
 
     <T> T anyOf(List<T> choices) {
