@@ -107,7 +107,7 @@ public final class ConsoleProducerCommand extends Tool {
 
     private void send(LineInput input, LineParser parser, Producer<byte[], byte[]> producer, Deliveries deliveries)
             throws IOException {
-        boolean prompting = System.console() != null;
+        boolean prompting = isAtTerminal();
         while (!deliveries.isHopeless()) {
             if (prompting) {
                 out().append('>').flush();
@@ -129,6 +129,12 @@ public final class ConsoleProducerCommand extends Tool {
                 producer.flush();
             }
         }
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // The property keeps Java 22 to 24 from offering a console for a pipe.
+    private static boolean isAtTerminal() {
+        System.setProperty("jdk.console", "java.base");
+        return System.console() != null;
     }
 
     private int reportLosses(Deliveries deliveries) {

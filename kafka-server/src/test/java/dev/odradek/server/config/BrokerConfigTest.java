@@ -32,10 +32,16 @@ class BrokerConfigTest {
 
     @Test
     void readsAFileAsAWindowsEditorSavesIt() throws IOException {
-        Path file = Files.writeString(
-                dir.resolve("server.properties"),
-                "\uFEFFbroker.id = 7 \r\n\r\n# a note\r\nzookeeper.connect=a:1, b:2/kafka/ \r\nbroker.rack=Zürich\r\n"
-                        + "advertised.listeners=\r\nnum.partitions=2\r\nlog.dirs=/a, /b \r\n");
+        Path file = Files.writeString(dir.resolve("server.properties"), """
+                \uFEFFbroker.id = 7\s
+
+                # a note
+                zookeeper.connect=a:1, b:2/kafka/\s
+                broker.rack=Zürich
+                advertised.listeners=
+                num.partitions=2
+                log.dirs=/a, /b\s
+                """.replace("\n", "\r\n"));
 
         BrokerConfig config = BrokerConfig.load(file, Map.of("num.partitions", "3"));
 

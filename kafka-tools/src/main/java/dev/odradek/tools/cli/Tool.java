@@ -1,5 +1,7 @@
 package dev.odradek.tools.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.odradek.config.Spelling;
 import java.io.PrintWriter;
 import java.util.List;
@@ -46,7 +48,7 @@ public abstract class Tool implements Callable<Integer> {
     boolean version;
 
     public final void runAndExit(String[] args) {
-        System.exit(run(new PrintWriter(System.out, true), new PrintWriter(System.err, true), args));
+        System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), args));
     }
 
     /** Returns the exit code. A tool runs once. */

@@ -87,7 +87,7 @@ public final class ConsumerOptions {
         settings.putIfAbsent("enable.auto.commit", settings.containsKey(GROUP_ID));
         if (partition == null) {
             settings.putIfAbsent(
-                    GROUP_ID, "console-consumer-" + (ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE)));
+                    GROUP_ID, "console-consumer-" + ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
         }
         settings.putIfAbsent("client.id", "console-consumer");
         settings.putIfAbsent("allow.auto.create.topics", false);
