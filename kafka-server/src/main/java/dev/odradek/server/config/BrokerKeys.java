@@ -37,8 +37,9 @@ public final class BrokerKeys {
             .help("The rack or zone of this broker. The replicas of a partition are spread over racks.");
     public static final Setting<String> INTER_BROKER_PROTOCOL_VERSION = TABLE.ofString("inter.broker.protocol.version")
             .byDefault("3.9-IV0")
-            .checkedBy("3.9", BrokerKeys::onlyProtocol39)
-            .help("The protocol between brokers. Only that of Kafka 3.9 is spoken.");
+            .checkedBy("2.8 to 3.9", BrokerKeys::protocolWithTopicIds)
+            .withoutEffectUnless("3.9-IV0", "each connection between brokers agrees on its own versions")
+            .help("The protocol between brokers.");
 
     // ZooKeeper
     public static final Setting<String> ZOOKEEPER_CONNECT = TABLE.ofString("zookeeper.connect")
@@ -331,11 +332,11 @@ public final class BrokerKeys {
         return bytes == -1 || bytes > 0;
     }
 
-    private static String onlyProtocol39(String version) {
-        if (!version.matches("3\\.9(\\.\\d+)?(-IV0)?")) {
+    private static String protocolWithTopicIds(String version) {
+        if (!version.matches("(2\\.8|3\\.\\d)(\\.\\d+)?(-IV\\d)?")) {
             throw new IllegalArgumentException(
-                    "only the broker protocol of Kafka 3.9 is spoken. Bring every broker of the cluster to 3.9, then set 3.9 or remove the key");
+                    "expected a version from 2.8 to 3.9. Bring every broker of the cluster to 2.8 or later first");
         }
-        return "3.9-IV0";
+        return version.startsWith("3.9") ? "3.9-IV0" : version;
     }
 }

@@ -21,9 +21,6 @@ import java.util.function.Function;
 
 /** Spells the controller's state as the three requests that brokers take from it. */
 final class ControlRequests {
-    /** The type of an UpdateMetadata that lists every partition. */
-    static final int FULL = 2;
-
     private final ControllerSettings settings;
     private final int epoch;
     private final LiveBrokers brokers;
@@ -125,7 +122,7 @@ final class ControlRequests {
                 .listener(endpoint.listener())
                 .host(endpoint.address().host())
                 .port(endpoint.address().port())
-                .securityProtocol(RegisteredBroker.SECURITY_PROTOCOLS.indexOf(endpoint.securityProtocol()));
+                .securityProtocol(Endpoint.SECURITY_PROTOCOLS.indexOf(endpoint.securityProtocol()));
     }
 
     /** Deletes the replicas of topics that are being deleted, and only stops the others. */

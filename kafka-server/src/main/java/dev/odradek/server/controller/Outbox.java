@@ -2,6 +2,7 @@ package dev.odradek.server.controller;
 
 import dev.odradek.protocol.Request;
 import dev.odradek.protocol.message.UpdateMetadataRequest;
+import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.zk.RegisteredBroker;
 import dev.odradek.server.zk.ZkWrite;
 import java.util.ArrayList;
@@ -101,7 +102,7 @@ final class Outbox {
     /** The metadata goes first, because a follower looks its leader's address up there. */
     private List<Request<?>> wholeState(RegisteredBroker broker, List<UpdateMetadataRequest.Topic> everything) {
         List<Request<?>> news = new ArrayList<>();
-        news.add(requests.updateMetadata(broker, everything).type(ControlRequests.FULL));
+        news.add(requests.updateMetadata(broker, everything).type(MetadataCache.FULL_UPDATE));
         addRoles(news, broker, topics.hostedBy(broker.id()));
         addStops(news, broker, topics.hostedBy(broker.id()));
         return news;

@@ -12,6 +12,9 @@ import java.util.function.Predicate;
 
 /** The latest view that a controller gave this broker. One thread updates it; any may read. */
 public final class MetadataCache {
+    /** The type of an UpdateMetadata that lists every partition, so that those it omits are gone. */
+    public static final int FULL_UPDATE = 2;
+
     private final Map<CompletableFuture<ClusterView>, Predicate<ClusterView>> waiters = new ConcurrentHashMap<>();
     private volatile ClusterView view = ClusterView.EMPTY;
     private volatile Consumer<Set<TopicPartition>> deletionListener = deleted -> {};

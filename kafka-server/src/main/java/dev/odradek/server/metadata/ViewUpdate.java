@@ -17,12 +17,6 @@ import java.util.TreeMap;
 
 /** Derives the next view from an UpdateMetadata, which lists all live brokers but only the changed partitions. */
 final class ViewUpdate {
-    /** The request type that lists every partition, so that those it omits are gone. */
-    private static final int FULL = 2;
-
-    /** By their number on the wire. */
-    private static final List<String> SECURITY_PROTOCOLS = List.of("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL");
-
     private final Map<String, TopicInfo> topics;
     private final Map<Uuid, TopicInfo> topicsById;
 
@@ -32,7 +26,7 @@ final class ViewUpdate {
     }
 
     static ClusterView apply(ClusterView view, UpdateMetadataRequest request) {
-        ViewUpdate update = new ViewUpdate(request.type() == FULL ? ClusterView.EMPTY : view);
+        ViewUpdate update = new ViewUpdate(request.type() == MetadataCache.FULL_UPDATE ? ClusterView.EMPTY : view);
         request.topicStates()
                 .forEach(topic -> update.merge(topic.topicName(), topic.topicId(), topic.partitionStates()));
         request.ungroupedPartitionStates().stream()
@@ -49,8 +43,8 @@ final class ViewUpdate {
 
     /** The partitions that are gone, or that now belong to another topic of the same name. */
     static Set<TopicPartition> deletedBy(UpdateMetadataRequest request, ClusterView before, ClusterView after) {
-        Set<String> touched =
-                new HashSet<>(request.type() == FULL ? before.topics().keySet() : Set.of());
+        Set<String> touched = new HashSet<>(
+                request.type() == MetadataCache.FULL_UPDATE ? before.topics().keySet() : Set.of());
         request.topicStates().forEach(topic -> touched.add(topic.topicName()));
         request.ungroupedPartitionStates().forEach(partition -> touched.add(partition.topicName()));
         Set<TopicPartition> deleted = new HashSet<>();
@@ -118,7 +112,7 @@ final class ViewUpdate {
 
     /** Before listeners had names, each went by its protocol. */
     private static Endpoint endpoint(String listener, String host, int port, int securityProtocol) {
-        String protocol = SECURITY_PROTOCOLS.get(securityProtocol);
+        String protocol = Endpoint.SECURITY_PROTOCOLS.get(securityProtocol);
         return new Endpoint(listener.isEmpty() ? protocol : listener, new HostPort(host, port), protocol);
     }
 }

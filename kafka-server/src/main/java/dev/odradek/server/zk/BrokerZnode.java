@@ -75,7 +75,7 @@ final class BrokerZnode {
         }
         String protocol =
                 protocols.isAbsent() ? parts[0] : protocols.get(parts[0]).text();
-        if (!RegisteredBroker.SECURITY_PROTOCOLS.contains(protocol)) {
+        if (!Endpoint.SECURITY_PROTOCOLS.contains(protocol)) {
             throw new IllegalArgumentException("'" + protocol + "' is not a security protocol");
         }
         return new Endpoint(parts[0], HostPort.parse(parts[1]), protocol);

@@ -79,7 +79,7 @@ class BrokerConfigTest {
                 "log.retention.hours=0                                   | -1 for no limit",
                 "compression.type=none                                   | uncompressed",
                 "replica.lag.time.max.ms=100                             | replica.fetch.wait.max.ms",
-                "inter.broker.protocol.version=2.8                       | Kafka 3.9",
+                "inter.broker.protocol.version=2.7                       | 2.8 to 3.9",
                 "listeners=localhost:9092                                | NAME://HOST:PORT",
                 "listeners=PLAINTEXT://0.0.0.0:9092                      | Set advertised.listeners",
                 "advertised.listeners=PLAINTEXT://[::]:9092              | Set advertised.listeners",
@@ -107,7 +107,7 @@ class BrokerConfigTest {
     @Test
     void startsWithProtectionThatIsSwitchedOff() {
         BrokerConfig config = config(
-                "authorizer.class.name= zookeeper.set.acl=False security.inter.broker.protocol=PLAINTEXT ssl.client.auth=none");
+                "inter.broker.protocol.version=2.8 authorizer.class.name= zookeeper.set.acl=False security.inter.broker.protocol=PLAINTEXT ssl.client.auth=none");
 
         assertThat(config.interBrokerListener()).isEqualTo("PLAINTEXT");
     }

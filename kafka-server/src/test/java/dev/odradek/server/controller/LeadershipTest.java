@@ -10,6 +10,7 @@ import dev.odradek.protocol.message.LeaderAndIsrRequest;
 import dev.odradek.protocol.message.StopReplicaRequest;
 import dev.odradek.protocol.message.UpdateMetadataRequest;
 import dev.odradek.server.metadata.LeaderAndIsr;
+import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.zk.StoredState;
 import dev.odradek.server.zk.StoredTopic;
 import dev.odradek.server.zk.ZkWrite;
@@ -133,7 +134,7 @@ class LeadershipTest {
     void aNewControllerNoticesWhatHappenedBeforeItsElection() {
         scene.failOver();
         assertThat(scene.effects.writes()).isEmpty();
-        assertThat(scene.sent(1, UpdateMetadataRequest.class).get(0).type()).isEqualTo(ControlRequests.FULL);
+        assertThat(scene.sent(1, UpdateMetadataRequest.class).get(0).type()).isEqualTo(MetadataCache.FULL_UPDATE);
 
         scene.register(0);
         scene.registered.remove(1);

@@ -54,7 +54,7 @@ class MetadataCacheTest {
     @Test
     void aFullUpdateDropsWhatItOmits() {
         cache.update(update("old", FIRST, 0, 0));
-        cache.update(update("orders", SECOND, 0, 0).type(2));
+        cache.update(update("orders", SECOND, 0, 0).type(MetadataCache.FULL_UPDATE));
         assertThat(cache.view().topics()).containsOnlyKeys("orders");
     }
 
