@@ -39,18 +39,23 @@ read_options() {
   [[ -z $JMX_PORT ]] || is_port "$JMX_PORT" || fail "JMX_PORT is '$JMX_PORT', but must be a number from 1 to 65535."
 }
 
-# The lock is a symbolic link to a process id, because making one is atomic and macOS has no flock.
+# A process's id and command, which tell it from a later process with the same id.
+identity() {
+  echo "$1 $(ps -ww -o args= -p "$1")"
+}
+
+# The lock is a symbolic link to its owner's identity, because making one is atomic and macOS has no flock.
 lock_data_folder() {
   local owner
   [[ $(absolute "$data") != *[,\\$'\n']* ]] || fail "log.dirs cannot name a folder with a comma, backslash or line break. Choose another with --data-dir."
   mkdir -p -- "$data" 2>/dev/null || true
   [[ -d $data && -w $data ]] || fail "Cannot write to $data. Choose another folder with --data-dir."
   data=$(cd -P -- "$data" && pwd)
-  if owner=$(readlink "$data/quickstart.lock") && [[ $(ps -ww -o args= -p "$owner") != *quickstart* ]]; then
+  if owner=$(readlink "$data/quickstart.lock") && [[ $(identity "${owner%% *}") != "$owner" ]]; then
     rm -f "$data/quickstart.lock"
   fi
-  ln -s $$ "$data/quickstart.lock" 2>/dev/null ||
-    fail "Another quickstart (process $owner) is using $data. Stop it, or choose another folder with --data-dir."
+  ln -s "$(identity $$)" "$data/quickstart.lock" 2>/dev/null ||
+    fail "Another quickstart (process ${owner%% *}) is using $data. Stop it, or choose another folder with --data-dir."
 }
 
 # Data that one shape of cluster wrote would be out of reach with fewer brokers or other ZooKeeper servers.
@@ -163,7 +168,7 @@ start_watchdog() {
   (
     trap '' INT HUP
     while is_running $$; do sleep 1; done
-    [[ $(readlink "$data/quickstart.lock") != "$$" ]] || stop_cluster
+    [[ $(readlink "$data/quickstart.lock") != "$$ "* ]] || stop_cluster
   ) </dev/null >/dev/null 2>&1 &
   watchdog=$!
   disown
