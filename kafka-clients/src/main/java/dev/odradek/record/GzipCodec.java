@@ -9,6 +9,7 @@ import java.util.zip.Deflater;
 import java.util.zip.Inflater;
 
 /** RFC 1952. The JDK's gzip streams would set up zlib anew for each batch, so the framing is done here. */
+@SuppressWarnings("ByteBufferBackingArray") // A codec's input begins at the start of its array.
 final class GzipCodec implements Codec {
     private static final byte[] HEADER = {0x1f, (byte) 0x8b, Deflater.DEFLATED, 0, 0, 0, 0, 0, 0, (byte) 0xff};
     private static final int SIGNATURE_BYTES = 3;

@@ -11,6 +11,7 @@ import net.jpountz.xxhash.XXHash32;
 import net.jpountz.xxhash.XXHashFactory;
 
 /** One LZ4 frame of independent blocks, which is all that Kafka's Java consumer can read. */
+@SuppressWarnings("ByteBufferBackingArray") // A codec's input begins at the start of its array.
 final class Lz4Codec implements Codec {
     private static final int SIGNATURE = 0x184D2204;
 

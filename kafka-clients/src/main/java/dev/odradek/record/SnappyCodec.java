@@ -6,6 +6,7 @@ import java.util.Arrays;
 import org.xerial.snappy.Snappy;
 
 /** Reads one raw block, as librdkafka sends, or the xerial framing of Java clients; writes the latter. */
+@SuppressWarnings("ByteBufferBackingArray") // A codec's input begins at the start of its array.
 final class SnappyCodec implements Codec {
     /** A signature, then the version and the oldest compatible version, big-endian. */
     private static final byte[] HEADER = {(byte) 0x82, 'S', 'N', 'A', 'P', 'P', 'Y', 0, 0, 0, 0, 1, 0, 0, 0, 1};

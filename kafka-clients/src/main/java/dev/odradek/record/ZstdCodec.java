@@ -8,6 +8,7 @@ import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
 
 /** Zstandard in one call a batch. Unlike a stream, that needs no window of a size that the sender chooses. */
+@SuppressWarnings("ByteBufferBackingArray") // A codec's input begins at the start of its array.
 final class ZstdCodec implements Codec {
     /** Frees the native contexts of threads that have ended. */
     private static final Cleaner CLEANER = Cleaner.create();

@@ -113,9 +113,12 @@ final class IndexFile {
         }
     }
 
-    void delete() throws IOException {
+    /** Leaves an empty file, and writes nothing if there is one. */
+    void clear() throws IOException {
+        if (!load() || sizeInBytes() > 0) {
+            Files.write(path, NOTHING);
+        }
         reset(0);
-        Files.deleteIfExists(path);
     }
 
     private synchronized void reset(int count) {

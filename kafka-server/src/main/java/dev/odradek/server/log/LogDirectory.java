@@ -184,7 +184,7 @@ final class LogDirectory {
     /** Writes what the busy logs hold in memory, and lets go of those that have fallen idle. */
     void writeBacklogs() throws IOException {
         long nowMs = chores.nowMs();
-        for (PartitionLog log : busyLogs) {
+        for (PartitionLog log : List.copyOf(busyLogs)) {
             long changedMs = log.changedMs();
             boolean idle = nowMs - changedMs >= IDLE_MS && log.files().isSynced();
             log.files().writeBacklog(idle);

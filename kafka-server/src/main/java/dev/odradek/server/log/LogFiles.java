@@ -92,9 +92,15 @@ final class LogFiles {
         }
         writeSnapshots();
         Segments kept = log.segments();
+        long keptOffset = kept.first().baseOffset();
+        if (!snapshots.has(keptOffset)) {
+            // A crash lost the snapshot of that roll, and this is the last chance to learn it from the records.
+            snapshots.write(ProducerSnapshot.of(
+                    new Segments(expired).replayOnto(snapshots.latestUpTo(keptOffset)), keptOffset));
+        }
         if (kept.all().size() == 1) {
             // This segment's name and snapshot are about to be the only trace of the offsets and the producers.
-            snapshots.syncFrom(kept.first().baseOffset());
+            snapshots.syncFrom(keptOffset);
             Disk.sync(log.path());
         }
         for (Segment segment : expired) {

@@ -44,8 +44,11 @@ final class Segment {
         this.nextOffset = baseOffset;
     }
 
+    /** The empty indexes spare Apache Kafka and its tools a complaint. */
     static Segment create(Path directory, long baseOffset, OpenFiles openFiles, long nowMs) throws IOException {
         Files.createFile(FileKind.LOG.in(directory, baseOffset));
+        Files.write(FileKind.OFFSET_INDEX.in(directory, baseOffset), new byte[0]);
+        Files.write(FileKind.TIME_INDEX.in(directory, baseOffset), new byte[0]);
         return new Segment(directory, baseOffset, openFiles, 0, nowMs);
     }
 

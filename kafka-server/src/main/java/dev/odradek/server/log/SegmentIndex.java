@@ -115,8 +115,8 @@ final class SegmentIndex {
     }
 
     void clear() throws IOException {
-        offsets.delete();
-        times.delete();
+        offsets.clear();
+        times.clear();
         resume();
     }
 

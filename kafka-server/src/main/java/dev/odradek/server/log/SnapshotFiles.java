@@ -33,7 +33,7 @@ final class SnapshotFiles {
                 FileKind.SNAPSHOT.in(directory, snapshot.offset()),
                 snapshot.kafkaForm().array());
         offsets.add(snapshot.offset());
-        if (snapshot.hasProducers()) {
+        if (snapshot.hasProducers() && snapshot.offset() == offsets.last()) {
             Files.write(directory.resolve(FULL_FORM), snapshot.fullForm().array());
         }
     }
@@ -47,8 +47,17 @@ final class SnapshotFiles {
     /** Deletes the snapshots beyond the end of the log, and reads the latest sound one of the others. */
     Producers restore(long endOffset) throws IOException {
         deleteIf(offset -> offset > endOffset);
-        while (!offsets.isEmpty()) {
-            long latest = offsets.last();
+        return latestUpTo(endOffset);
+    }
+
+    boolean has(long offset) {
+        return offsets.contains(offset);
+    }
+
+    /** No producers, from offset 0, if there is no sound snapshot. */
+    Producers latestUpTo(long maxOffset) throws IOException {
+        while (offsets.floor(maxOffset) != null) {
+            long latest = offsets.floor(maxOffset);
             Path file = FileKind.SNAPSHOT.in(directory, latest);
             Producers producers = ProducerSnapshot.decode(
                     latest,

@@ -82,6 +82,17 @@ class IdempotenceTest extends LogFixture {
     }
 
     @Test
+    void retentionMakesUpForASnapshotThatACrashLost() throws IOException {
+        logs.start("log.segment.bytes", "100", "log.retention.bytes", "1");
+        send(0, 0);
+        logs.append(0, "from another producer");
+        logs.restart(false).setHighWatermark(3);
+        logs.store.applyRetention();
+        assertThat(logs.restart(false).startOffset()).isEqualTo(2);
+        assertThat(send(0, 0).duplicate()).isTrue();
+    }
+
+    @Test
     void aDamagedSnapshotIsRebuiltFromTheLog() throws IOException {
         logs.start();
         send(0, 0);

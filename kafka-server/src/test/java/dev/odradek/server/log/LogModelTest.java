@@ -23,9 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LogModelTest extends LogFixture {
     private static final int RETENTION_BYTES = 6000;
 
-    private record Stored(long offset, long[] timestamps, int epoch, ByteBuf bytes) {
+    private record Stored(long offset, List<Long> timestamps, int epoch, ByteBuf bytes) {
         long nextOffset() {
-            return offset + timestamps.length;
+            return offset + timestamps.size();
         }
     }
 
@@ -36,7 +36,7 @@ class LogModelTest extends LogFixture {
     private int epoch;
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+    @ValueSource(longs = {1, 2, 35, 53, 58, 65, 147})
     void answersLikeAListOfBatches(long seed) throws IOException {
         random = new Random(seed);
         logs.start(
@@ -65,8 +65,9 @@ class LogModelTest extends LogFixture {
     }
 
     private RecordBatch nextBatch() {
-        long[] timestamps =
-                random.longs(1 + random.nextInt(4), endOffset, endOffset + 50).toArray();
+        List<Long> timestamps = random.longs(1 + random.nextInt(4), endOffset, endOffset + 50)
+                .boxed()
+                .toList();
         BatchBuilder builder =
                 new BatchBuilder(Unpooled.wrappedBuffer(new byte[600]).clear(), Compression.NONE);
         for (long timestamp : timestamps) {
@@ -75,7 +76,7 @@ class LogModelTest extends LogFixture {
         // The sequence equals the offset, so it is right whatever a truncation has removed.
         RecordBatch batch = builder.close(1, 0, (int) endOffset);
         model.add(new Stored(endOffset, timestamps, epoch, batch.buffer()));
-        endOffset += timestamps.length;
+        endOffset += timestamps.size();
         return batch;
     }
 
@@ -185,8 +186,8 @@ class LogModelTest extends LogFixture {
         TimedOffset first = null;
         TimedOffset largest = null;
         for (Stored batch : model) {
-            for (int i = 0; i < batch.timestamps().length && batch.offset() + i < limit; i++) {
-                TimedOffset record = new TimedOffset(batch.timestamps()[i], batch.offset() + i, batch.epoch());
+            for (int i = 0; i < batch.timestamps().size() && batch.offset() + i < limit; i++) {
+                TimedOffset record = new TimedOffset(batch.timestamps().get(i), batch.offset() + i, batch.epoch());
                 first = first == null && record.timestamp() >= wanted ? record : first;
                 largest = largest == null || record.timestamp() > largest.timestamp() ? record : largest;
             }

@@ -88,6 +88,17 @@ class RecoveryTest extends LogFixture {
     }
 
     @Test
+    void anEmptySegmentGetsEmptyIndexes() throws IOException {
+        logs.start();
+        logs.stop(false);
+        Files.write(logs.file(FileKind.OFFSET_INDEX, 0), new byte[4096]);
+        Files.delete(logs.file(FileKind.TIME_INDEX, 0));
+        logs.start();
+        assertThat(logs.file(FileKind.OFFSET_INDEX, 0)).isEmptyFile();
+        assertThat(logs.file(FileKind.TIME_INDEX, 0)).isEmptyFile();
+    }
+
+    @Test
     void anIndexThatLiesInTheMiddleMisleadsNoRead() throws IOException {
         writeThreeSegments();
         logs.stop(true);

@@ -8,6 +8,7 @@ import dev.odradek.record.BatchValidator;
 import dev.odradek.record.Compression;
 import dev.odradek.record.RecordCursor;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -96,7 +97,7 @@ class BatchCompatibilityTest {
     }
 
     private static byte[] arrayOf(ByteBuffer bytes) {
-        return bytes == null ? null : bytes.array();
+        return bytes == null ? null : ByteBufUtil.getBytes(Unpooled.wrappedBuffer(bytes));
     }
 
     private List<SimpleRecord> randomRecords() {
