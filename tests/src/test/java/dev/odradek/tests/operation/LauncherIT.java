@@ -111,9 +111,10 @@ class LauncherIT {
         Path link = Files.createSymbolicLink(
                 folder.resolve("a link"), CHECKOUT.home().resolve("bin").resolve(name));
 
-        Outcome outcome = new Program(name, link, "--help").in(folder).run().assertSucceeded();
+        Outcome outcome = new Program(name, link, "--help").in(folder).run();
+        Files.delete(link); // JUnit warns of a link that leaves its temporary folder.
 
-        assertThat(outcome.stdout()).contains("Usage");
+        assertThat(outcome.assertSucceeded().stdout()).contains("Usage");
         assertThat(outcome.stderr()).isEmpty();
     }
 }
