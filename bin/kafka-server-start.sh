@@ -9,7 +9,8 @@ read_server_arguments "Usage: ${0##*/} [-daemon] server.properties [--override K
 
 # The id goes on the command line, where kafka-server-stop.sh --node-id looks for it. The last one given counts.
 node_id=$({ cat "$config_file" && printf '\n%s' "${arguments[@]#--override=}"; } |
-  LC_ALL=C sed -En 's/^[[:space:]]*(broker|node)\.id[[:space:]=:]+([0-9]+)[[:space:]]*$/\2/p' | tail -n 1)
+  LC_ALL=C sed -En 's/^[[:space:]]*(broker|node)\.id[[:space:]=:]+(-1|[0-9]+)[[:space:]]*$/\2/p' | tail -n 1)
+node_id=${node_id#-1}
 
 run_server "$BROKER_CLASS" server "Broker ${node_id:-[0-9]+} started" -Xmx512M \
   "-XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:+ExplicitGCInvokesConcurrent" "-Dodradek.node.id=$node_id"

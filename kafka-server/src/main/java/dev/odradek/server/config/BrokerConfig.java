@@ -35,7 +35,7 @@ public final class BrokerConfig {
 
     private BrokerConfig(Map<String, String> given) {
         Safeguards.check(given);
-        settings = BrokerKeys.TABLE.parse(given);
+        settings = parse(given);
         listeners = Listeners.of(settings);
         logDirs = parseLogDirs(settings.isSet(BrokerKeys.LOG_DIRS) ? BrokerKeys.LOG_DIRS : BrokerKeys.LOG_DIR);
         topicDefaults = inheritedByTopics();
@@ -121,6 +121,23 @@ public final class BrokerConfig {
     Object topicDefault(Setting<?> topicKey) {
         return topicDefaults.getOrDefault(
                 topicKey.name(), topicKey.defaultValue().orElseThrow());
+    }
+
+    /** As in Kafka, node.id stands in for broker.id. */
+    private static Settings parse(Map<String, String> given) {
+        Settings parsed = BrokerKeys.TABLE.parse(given);
+        if (!parsed.isSet(BrokerKeys.NODE_ID)) {
+            return parsed;
+        }
+        int nodeId = parsed.get(BrokerKeys.NODE_ID);
+        int brokerId = parsed.get(BrokerKeys.BROKER_ID);
+        if (parsed.isSet(BrokerKeys.BROKER_ID) && brokerId != nodeId) {
+            throw new ConfigException(
+                    "broker.id is " + brokerId + " but node.id is " + nodeId + ". They are one setting: keep one");
+        }
+        Map<String, String> named = new HashMap<>(given);
+        named.put(BrokerKeys.BROKER_ID.name(), String.valueOf(nodeId));
+        return BrokerKeys.TABLE.parse(named);
     }
 
     private Settings resolveTopic(Map<String, String> overrides) {

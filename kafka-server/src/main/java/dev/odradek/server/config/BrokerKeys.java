@@ -26,6 +26,10 @@ public final class BrokerKeys {
             .atLeast(-1)
             .help("The id of this broker, unique in the cluster. With -1 it is taken from the log directories,"
                     + " or generated.");
+    public static final Setting<Integer> NODE_ID = TABLE.ofInt("node.id")
+            .byDefault(-1)
+            .atLeast(-1)
+            .help("Another name for broker.id. If both are set, they must agree.");
     public static final Setting<Boolean> BROKER_ID_GENERATION_ENABLE = TABLE.ofBoolean("broker.id.generation.enable")
             .byDefault(true)
             .help("Lets a broker without an id draw one from ZooKeeper.");

@@ -38,7 +38,7 @@ public record DescribedSetting(Setting<?> setting, @Nullable String value, List<
     public static List<DescribedSetting> ofBroker(BrokerConfig broker, int brokerId) {
         List<DescribedSetting> described = new ArrayList<>();
         for (Setting<?> key : BrokerKeys.TABLE.all()) {
-            String value = key.equals(BrokerKeys.BROKER_ID)
+            String value = key.equals(BrokerKeys.BROKER_ID) || key.equals(BrokerKeys.NODE_ID)
                     ? Integer.toString(brokerId)
                     : broker.find(key).map(ValueType::format).orElse(null);
             described.add(new DescribedSetting(key, value, originsAmong(List.of(key), broker)));

@@ -53,6 +53,14 @@ class BrokerConfigTest {
     }
 
     @Test
+    void nodeIdIsAnotherNameForBrokerId() {
+        assertThat(config("node.id=5").get(BrokerKeys.BROKER_ID)).isEqualTo(5);
+        assertThat(config("node.id=5 broker.id=5").get(BrokerKeys.BROKER_ID)).isEqualTo(5);
+        assertThatThrownBy(() -> config("node.id=5 broker.id=6"))
+                .hasMessageContaining("broker.id is 6 but node.id is 5");
+    }
+
+    @Test
     void saysWhyAFileCannotBeRead() throws IOException {
         Path wide = Files.writeString(dir.resolve("wide"), "broker.id=1", StandardCharsets.UTF_16);
         Path escape = Files.writeString(dir.resolve("escape"), "log.dirs=C:\\users");
