@@ -156,6 +156,15 @@ start_brokers() {
   wait_until_started
 }
 
+# Brokers create this topic for the first consumer group, but only while enough of them run. Without it, nobody could
+# read after killing one. Asking for it by name has them create it now, with their own settings.
+create_offsets_topic() {
+  [[ ! -f $data/cluster-size ]] || return 0
+  "$home/bin/kafka-console-consumer.sh" --bootstrap-server "localhost:$broker_port" --topic __consumer_offsets \
+    --partition 0 --max-messages 0 --timeout-ms 5000 --consumer-property allow.auto.create.topics=true \
+    >/dev/null 2>&1 || true # With auto.create.topics.enable=false it is left to the first group.
+}
+
 # Servers are found by their settings files, which also finds a broker that was restarted by hand.
 # shellcheck disable=SC2046
 stop_cluster() {
@@ -231,6 +240,7 @@ export LOG_DIR
 start_watchdog
 start_zookeeper
 start_brokers
+create_offsets_topic
 echo "$broker_count $zookeeper_count" >"$data/cluster-size"
 announce
 while true; do

@@ -95,6 +95,9 @@ class QuickstartIT {
 
             suggestion(quickstart, "kill -9", "").run().assertSucceeded();
             Patience.await("the broker's death").until(() -> Ports.isFree(brokerPort + 1));
+            assertThat(data.resolve("kafka-0/__consumer_offsets-0"))
+                    .as("what a first consumer needs, and two brokers could not create")
+                    .exists();
             suggestion(quickstart, "kafka-server-start", "").run().assertSucceeded();
             clients.awaitFullIsr("demo");
             assertThat(suggestion(quickstart, "--describe", "").run().stdout())
