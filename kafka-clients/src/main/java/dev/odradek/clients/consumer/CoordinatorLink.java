@@ -14,13 +14,21 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The way to a group's coordinator, which is looked up again after it fails or moves. Confined to the loop. */
 final class CoordinatorLink {
     /** The last version that asks about a single group. */
     private static final int MAX_FIND_VERSION = 3;
+
+    /** Longer than a cluster takes to create its offsets topic for the first group. */
+    private static final long QUIET_ABSENCE_NS = TimeUnit.SECONDS.toNanos(5);
+
+    private static final Logger LOG = LoggerFactory.getLogger(CoordinatorLink.class);
 
     private final ClusterLinks links;
     private final String groupId;
@@ -30,6 +38,11 @@ final class CoordinatorLink {
 
     private @Nullable Node coordinator;
     private boolean finding;
+
+    /** When the brokers began to answer that there is no coordinator. */
+    private @Nullable Long absentSinceNs;
+
+    private boolean absenceReported;
 
     CoordinatorLink(ClusterLinks links, String groupId) {
         this.links = links;
@@ -88,9 +101,26 @@ final class CoordinatorLink {
         return connection
                 .send(new FindCoordinatorRequest().key(groupId), version, links.requestTimeoutMs())
                 .thenApply(response -> {
+                    reportLongAbsence(response.errorCode());
                     check(response.errorCode());
                     return new Node(response.nodeId(), response.host(), response.port());
                 });
+    }
+
+    /** The search is retried without end, so this would otherwise look like a topic without records. */
+    private void reportLongAbsence(ErrorCode answer) {
+        if (answer != ErrorCode.COORDINATOR_NOT_AVAILABLE) {
+            absentSinceNs = null;
+            absenceReported = false;
+        } else if (absentSinceNs == null) {
+            absentSinceNs = System.nanoTime();
+        } else if (!absenceReported && System.nanoTime() - absentSinceNs > QUIET_ABSENCE_NS) {
+            absenceReported = true;
+            LOG.warn(
+                    "Group '{}' has no coordinator and reads nothing until it has one. Start the brokers that are "
+                            + "down: a cluster's first group needs as many as offsets.topic.replication.factor.",
+                    groupId);
+        }
     }
 
     private void onFound(Node found, @Nullable Throwable failure) {

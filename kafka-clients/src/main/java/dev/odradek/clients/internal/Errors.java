@@ -93,6 +93,8 @@ public final class Errors {
             case UNKNOWN_TOPIC_OR_PARTITION -> "no such topic or partition";
             case UNKNOWN_TOPIC_ID -> "no topic has this id";
             case INVALID_TOPIC_EXCEPTION -> "the name is not legal, or clients may not write to it";
+            case INVALID_REPLICATION_FACTOR ->
+                "it cannot be created while fewer brokers are running than its replication factor";
             case MESSAGE_TOO_LARGE -> "the batch is larger than the topic's max.message.bytes";
             case NOT_ENOUGH_REPLICAS, NOT_ENOUGH_REPLICAS_AFTER_APPEND ->
                 "fewer replicas are in sync than min.insync.replicas";

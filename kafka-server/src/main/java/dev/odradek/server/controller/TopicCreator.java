@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +29,9 @@ public final class TopicCreator {
 
     /** What to tell clients of each topic that is under way or was just refused. */
     private final Map<String, ErrorCode> attempts = new ConcurrentHashMap<>();
+
+    /** A waiting client asks again every second, which is worth one line. */
+    private final AtomicReference<String> lastLogged = new AtomicReference<>("");
 
     public TopicCreator(BrokerConfig config, ControllerLink controller) {
         this.config = config;
@@ -62,7 +66,10 @@ public final class TopicCreator {
             attempts.remove(topic);
             return;
         }
-        LOG.warn("Cannot create topic {}: {}", topic, result.errorMessage());
+        String refusal = topic + ": " + result.errorMessage();
+        if (!refusal.equals(lastLogged.getAndSet(refusal))) {
+            LOG.warn("Cannot create topic {}", refusal);
+        }
         attempts.put(topic, result.errorCode());
         CompletableFuture.delayedExecutor(REFUSAL_MEMORY_MS, TimeUnit.MILLISECONDS, Runnable::run)
                 .execute(() -> attempts.remove(topic));

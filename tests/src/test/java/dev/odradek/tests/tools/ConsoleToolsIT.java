@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.Test;
 
 class ConsoleToolsIT {
@@ -137,6 +138,29 @@ class ConsoleToolsIT {
 
         assertThat(outcome.assertSucceeded().stdout()).isEqualTo("0\n");
         assertThat(outcome.stderr()).hasLineCount(1).startsWith("Processed a total of");
+    }
+
+    @Test
+    void bothSayWhenTooFewBrokersRunToCreateATopic() {
+        try (Cluster lone = Cluster.of(1)
+                .with("default.replication.factor", 3)
+                .with("offsets.topic.replication.factor", 3)
+                .start()) {
+            lone.clients().createTopic(new NewTopic("present", 1, (short) 1));
+            List<String> brokers = List.of("--bootstrap-server", lone.bootstrapServers());
+
+            Outcome produced = Installation.CHECKOUT
+                    .script("kafka-console-producer.sh", brokers, "--topic", "absent")
+                    .run("line\n");
+
+            assertThat(produced.stderr()).contains("fewer brokers are running than its replication factor");
+            try (RunningProgram waiting = Installation.CHECKOUT
+                    .script("kafka-console-consumer.sh", brokers, "--topic", "present")
+                    .start()) {
+                assertThat(waiting.awaitOutput("has no coordinator").output())
+                        .containsOnlyOnce("offsets.topic.replication.factor");
+            }
+        }
     }
 
     private List<String> values(String topic) {
