@@ -2,7 +2,6 @@ package dev.odradek.server.metadata;
 
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.message.UpdateMetadataRequest;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,7 +14,7 @@ public final class MetadataCache {
     /** The type of an UpdateMetadata that lists every partition, so that those it omits are gone. */
     public static final int FULL_UPDATE = 2;
 
-    private final Map<CompletableFuture<ClusterView>, Predicate<ClusterView>> waiters = new ConcurrentHashMap<>();
+    private final Set<Runnable> waiters = ConcurrentHashMap.newKeySet();
     private volatile ClusterView view = ClusterView.EMPTY;
     private volatile Consumer<Set<TopicPartition>> deletionListener = deleted -> {};
 
@@ -30,11 +29,17 @@ public final class MetadataCache {
 
     /** The first view that satisfies {@code condition}; fails with a TimeoutException if none does in time. */
     public CompletableFuture<ClusterView> when(Predicate<ClusterView> condition, long timeoutMs) {
-        CompletableFuture<ClusterView> waiter = new CompletableFuture<>();
-        waiters.put(waiter, condition);
-        waiter.whenComplete((result, failure) -> waiters.remove(waiter));
-        offer(waiter, condition);
-        return waiter.orTimeout(timeoutMs, TimeUnit.MILLISECONDS);
+        CompletableFuture<ClusterView> found = new CompletableFuture<>();
+        Runnable check = () -> {
+            ClusterView current = view;
+            if (condition.test(current)) {
+                found.complete(current);
+            }
+        };
+        waiters.add(check);
+        found.whenComplete((result, failure) -> waiters.remove(check));
+        check.run();
+        return found.orTimeout(timeoutMs, TimeUnit.MILLISECONDS);
     }
 
     public void update(UpdateMetadataRequest request) {
@@ -44,13 +49,6 @@ public final class MetadataCache {
         if (!deleted.isEmpty()) {
             deletionListener.accept(deleted);
         }
-        waiters.forEach(this::offer);
-    }
-
-    private void offer(CompletableFuture<ClusterView> waiter, Predicate<ClusterView> condition) {
-        ClusterView current = view;
-        if (condition.test(current)) {
-            waiter.complete(current);
-        }
+        waiters.forEach(Runnable::run);
     }
 }

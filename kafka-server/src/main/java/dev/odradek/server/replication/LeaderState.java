@@ -35,7 +35,7 @@ public final class LeaderState {
     private long highWatermark;
     private long noJoinsBeforeMs = Long.MIN_VALUE;
 
-    /** @param maxLagMs how long a member of the ISR may stay behind the end of the log */
+    /** {@code maxLagMs} is how long a member of the ISR may stay behind the end of the log. */
     public record Limits(int minIsr, long maxLagMs) {}
 
     public LeaderState(

@@ -29,7 +29,7 @@ public final class Leadership {
     /** @param isrProposed told each time that a leadership has a new {@link #proposal} */
     record Services(ScheduledExecutorService timer, Consumer<Leadership> isrProposed, long maxLagMs) {}
 
-    /** @param replicated null unless the writer asked to await the ISR */
+    /** A stored batch. {@code replicated} is null unless the writer asked to await the ISR. */
     public record Write(Appended appended, @Nullable CompletableFuture<Long> replicated) {}
 
     /** One consistent look at the partition. */
