@@ -15,10 +15,16 @@ public final class WireReader {
     public static final int MAX_LIST_ENTRIES = 2_000_000;
 
     private final ByteBuf buffer;
-    private int entriesLeft = MAX_LIST_ENTRIES;
+    private int maxEntries = MAX_LIST_ENTRIES;
+    private int entries;
 
     public WireReader(ByteBuf buffer) {
         this.buffer = buffer;
+    }
+
+    /** Lowers {@link #MAX_LIST_ENTRIES} for this message. */
+    public void limitListEntries(int max) {
+        maxEntries = max;
     }
 
     public boolean readBool() {
@@ -95,9 +101,9 @@ public final class WireReader {
     /** The size of a list, or -1 for null. */
     public int readCount(boolean compact, boolean nullable) {
         int count = readLength(compact, nullable);
-        entriesLeft -= Math.max(count, 0);
-        if (entriesLeft < 0) {
-            throw new MalformedMessageException("a message lists more than " + MAX_LIST_ENTRIES + " entries");
+        entries += Math.max(count, 0);
+        if (entries > maxEntries) {
+            throw new MalformedMessageException("a message lists more than " + maxEntries + " entries");
         }
         return count;
     }

@@ -3,6 +3,7 @@ package dev.odradek.record;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
 
 /** What a broker checks before it stores a producer's batch. Callable from any thread. */
 public final class BatchValidator {
@@ -10,17 +11,6 @@ public final class BatchValidator {
     public static final int MAX_INFLATED_BYTES = 64 << 20;
 
     private static final int FIRST_PRODUCE_VERSION_WITH_ZSTD = 7;
-
-    /** Sizes that take some hundreds of microseconds to inflate. */
-    private static final int HEAVY_GZIP_BYTES = 24 << 10;
-
-    private static final int HEAVY_BYTES = 128 << 10;
-
-    private static final ThreadLocal<RecordCursor> CURSORS =
-            ThreadLocal.withInitial(() -> new RecordCursor(ByteSink.KEPT_BYTES));
-
-    /** Batches that outgrow a thread's own array take turns, so that memory is bounded for the whole process. */
-    private static final Object OVERSIZED_TURN = new Object();
 
     /** A topic's demands on its batches. */
     public record Rules(
@@ -32,21 +22,25 @@ public final class BatchValidator {
 
     private BatchValidator() {}
 
-    /** Whether validating would take too long for an event loop, judging by the header. It never throws. */
-    public static boolean isHeavy(ByteBuf records) {
-        int size = records.readableBytes();
-        if (size < HEAVY_GZIP_BYTES) {
-            return false;
-        }
-        RecordBatch batch = new RecordBatch(records, records.readerIndex());
-        return batch.isCompressed() && (size >= HEAVY_BYTES || batch.compressionId() == Compression.GZIP.id());
-    }
-
     /**
      * Returns the one batch that {@code records} must hold, with its timestamp type and maximum timestamp put right in
-     * place. Throws RefusedException.
+     * place. Throws RefusedException. It may take long, so it is not for an event loop.
      */
     public static RecordBatch validate(ByteBuf records, Rules rules, int produceVersion, long nowMs) {
+        RecordBatch batch = checkEnvelope(records, rules, produceVersion);
+        int maxInflatedBytes = Math.max(MAX_INFLATED_BYTES, rules.maxBatchBytes());
+        return Inflation.read(batch, maxInflatedBytes, cursor -> checkContents(batch, cursor, rules, nowMs));
+    }
+
+    /** As {@link #validate}, but null, with nothing changed, if the batch inflates to more than the allowance. */
+    public static @Nullable RecordBatch validateWithin(
+            Inflation.Allowance allowance, ByteBuf records, Rules rules, int produceVersion, long nowMs) {
+        RecordBatch batch = checkEnvelope(records, rules, produceVersion);
+        RecordCursor cursor = allowance.open(batch);
+        return cursor == null ? null : checkContents(batch, cursor, rules, nowMs);
+    }
+
+    private static RecordBatch checkEnvelope(ByteBuf records, Rules rules, int produceVersion) {
         RecordBatch batch = soleBatch(records);
         if (batch.sizeInBytes() > rules.maxBatchBytes()) {
             throw new RefusedException(
@@ -56,7 +50,11 @@ public final class BatchValidator {
         }
         batch.requireValidCrc();
         checkHeader(batch, produceVersion);
-        long largest = checkRecords(batch, rules, nowMs);
+        return batch;
+    }
+
+    private static RecordBatch checkContents(RecordBatch batch, RecordCursor cursor, Rules rules, long nowMs) {
+        long largest = walk(cursor, rules, nowMs);
         long maxTimestamp = rules.logAppendTime() ? nowMs : largest;
         if (batch.maxTimestamp() != maxTimestamp || batch.hasLogAppendTime() != rules.logAppendTime()) {
             batch.setMaxTimestamp(maxTimestamp, rules.logAppendTime());
@@ -98,20 +96,6 @@ public final class BatchValidator {
         }
         if (batch.hasProducerId() && (batch.baseSequence() < 0 || batch.producerEpoch() < 0)) {
             throw invalid("A batch with a producer id needs a producer epoch and a sequence number");
-        }
-    }
-
-    private static long checkRecords(RecordBatch batch, Rules rules, long nowMs) {
-        try {
-            return walk(CURSORS.get().reset(batch), rules, nowMs);
-        } catch (RefusedException refusal) {
-            if (refusal.error() != ErrorCode.MESSAGE_TOO_LARGE) {
-                throw refusal;
-            }
-        }
-        RecordCursor roomy = new RecordCursor(Math.max(MAX_INFLATED_BYTES, rules.maxBatchBytes()));
-        synchronized (OVERSIZED_TURN) {
-            return walk(roomy.reset(batch), rules, nowMs);
         }
     }
 

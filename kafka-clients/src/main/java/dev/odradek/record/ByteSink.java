@@ -15,7 +15,7 @@ final class ByteSink {
 
     private static final byte[] NOTHING = {};
 
-    private final int limitBytes;
+    private int limitBytes;
     private byte[] array = NOTHING;
     private int size;
 
@@ -33,7 +33,7 @@ final class ByteSink {
     }
 
     int room() {
-        return array.length - size;
+        return Math.min(array.length, limitBytes) - size;
     }
 
     /** Counts bytes that were written into the array after {@link #size()}. */
@@ -46,6 +46,11 @@ final class ByteSink {
         if (array.length > KEPT_BYTES) {
             array = NOTHING;
         }
+    }
+
+    void clearAndLimit(int newLimitBytes) {
+        clear();
+        limitBytes = newLimitBytes;
     }
 
     void reserve(long bytes) {

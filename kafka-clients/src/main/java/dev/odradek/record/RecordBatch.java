@@ -142,7 +142,7 @@ public final class RecordBatch {
         return Compression.forId(compressionId());
     }
 
-    int compressionId() {
+    private int compressionId() {
         return attributes() & COMPRESSION_BITS;
     }
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordCursor {
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
-    private final ByteSink inflated;
+    private final ByteSink inflated = new ByteSink(ByteSink.NO_LIMIT);
     private ByteBuffer bytes = NOTHING;
     private int position;
     private int recordsLeft;
@@ -41,17 +41,14 @@ public final class RecordCursor {
     private int headersAt;
     private int headerCount;
 
-    public RecordCursor() {
-        this(ByteSink.NO_LIMIT);
-    }
-
-    RecordCursor(int maxInflatedBytes) {
-        inflated = new ByteSink(maxInflatedBytes);
-    }
-
     /** Moves to before the first record of a batch, and inflates it if it is compressed. */
     public RecordCursor reset(RecordBatch batch) {
-        inflated.clear();
+        return reset(batch, ByteSink.NO_LIMIT);
+    }
+
+    /** Refuses with MESSAGE_TOO_LARGE as soon as the records outgrow the limit. */
+    RecordCursor reset(RecordBatch batch, int maxInflatedBytes) {
+        inflated.clearAndLimit(maxInflatedBytes);
         bytes = batch.body();
         if (batch.isCompressed() && bytes.hasRemaining()) {
             Codecs.ofThisThread().decompress(batch.compression(), bytes, inflated);
@@ -80,6 +77,10 @@ public final class RecordCursor {
             throw malformed("The batch ends before the last record that it counts");
         }
         return true;
+    }
+
+    int inflatedBytes() {
+        return inflated.size();
     }
 
     public long offset() {

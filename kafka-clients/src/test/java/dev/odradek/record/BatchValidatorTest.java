@@ -164,11 +164,23 @@ class BatchValidatorTest {
         assertThat(refused).isGreaterThan(500);
     }
 
-    @Test
-    void onlyLargeCompressedBatchesAreHeavy() {
-        assertThat(BatchValidator.isHeavy(Unpooled.EMPTY_BUFFER)).isFalse();
-        assertThat(BatchValidator.isHeavy(batch(Compression.GZIP))).isFalse();
-        assertThat(BatchValidator.isHeavy(ofZeros(Compression.NONE, 1))).isFalse();
-        assertThat(BatchValidator.isHeavy(ofZeros(Compression.SNAPPY, 4))).isTrue();
+    private static boolean fits(Inflation.Allowance allowance, ByteBuf records) {
+        return BatchValidator.validateWithin(allowance, records, LENIENT, 9, NOW_MS) != null;
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"GZIP", "SNAPPY", "LZ4", "ZSTD"})
+    void anAllowanceCountsWhatBatchesInflateToAloneAndTogether(Compression compression) {
+        // Leaves the thread an array that is larger than the allowance.
+        assertThat(outcome(ofZeros(compression, 2))).isEqualTo(ErrorCode.NONE);
+        assertThat(fits(new Inflation.Allowance(), ofZeros(compression, 2))).isFalse();
+
+        BatchBuilder builder = new BatchBuilder(Unpooled.buffer(), compression);
+        builder.append(NOW_MS, null, new byte[100_000]);
+        ByteBuf records = builder.close().buffer();
+        Inflation.Allowance allowance = new Inflation.Allowance();
+        assertThat(IntStream.range(0, 20).filter(i -> fits(allowance, records)).count())
+                .isBetween(2L, 10L);
+        assertThat(fits(allowance, ofZeros(Compression.NONE, 2))).isTrue();
     }
 }

@@ -13,7 +13,9 @@ import dev.odradek.server.network.RequestSink;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
@@ -22,6 +24,13 @@ import org.slf4j.LoggerFactory;
 /** What every request goes through: the version check, decoding, its handler, and turning failures into answers. */
 public final class Dispatcher implements RequestSink {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
+    /** Answering for one listed partition takes hundreds of bytes of heap, whether or not it exists. */
+    private static final int MAX_CLIENT_LIST_ENTRIES = 250_000;
+
+    /** These grow with the cluster, by several entries for each partition. */
+    private static final Set<ApiKey> CLUSTER_SIZED =
+            EnumSet.of(ApiKey.LEADER_AND_ISR, ApiKey.UPDATE_METADATA, ApiKey.STOP_REPLICA, ApiKey.ALTER_PARTITION);
 
     private final Map<ApiKey, ApiHandler<?, ?>> handlers = new EnumMap<>(ApiKey.class);
     private final ApiVersionsHandler versions = new ApiVersionsHandler(handlers.keySet());
@@ -36,6 +45,9 @@ public final class Dispatcher implements RequestSink {
         ApiKey api = header.api();
         ApiHandler<?, ?> handler = handlers.get(api);
         if (handler != null && header.version() <= api.maxVersion()) {
+            if (!CLUSTER_SIZED.contains(api)) {
+                body.limitListEntries(MAX_CLIENT_LIST_ENTRIES);
+            }
             return run(handler, api.readRequest(body, header.version()), context);
         }
         if (api == ApiKey.API_VERSIONS) {

@@ -107,10 +107,7 @@ final class PartitionRead {
             return true;
         }
         try {
-            PartitionLog log = source.log();
-            LogSlice found = mayBlock
-                    ? log.read(position.fetchOffset(), limitOffset, maxBytes, first)
-                    : log.readRecent(position.fetchOffset(), limitOffset, maxBytes, first);
+            LogSlice found = read(source, maxBytes, first, mayBlock);
             if (found == null) {
                 return false;
             }
@@ -124,6 +121,19 @@ final class PartitionRead {
             fail(known ? ErrorCode.KAFKA_STORAGE_ERROR : ErrorCode.NOT_LEADER_OR_FOLLOWER);
         }
         return true;
+    }
+
+    private @Nullable LogSlice read(Leadership leadership, int maxBytes, boolean first, boolean mayBlock) {
+        PartitionLog log = leadership.log();
+        try {
+            return mayBlock
+                    ? log.read(position.fetchOffset(), limitOffset, maxBytes, first)
+                    : log.readRecent(position.fetchOffset(), limitOffset, maxBytes, first);
+        } catch (RefusedException e) {
+            // A log that is cut under a read looks damaged or too short, and a consumer would give up or reset.
+            leadership.requireCurrent();
+            throw e;
+        }
     }
 
     private void fail(ErrorCode error) {

@@ -2,11 +2,13 @@ package dev.odradek.server.log;
 
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
+import dev.odradek.record.Inflation;
 import dev.odradek.record.RecordBatch;
 import dev.odradek.record.RecordCursor;
 import java.io.IOException;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +66,6 @@ final class LogSearch {
     /** The first record, in the order of the log, that is not older than {@code timestamp}. */
     @Nullable
     TimedOffset offsetForTime(long timestamp) throws IOException {
-        RecordCursor records = new RecordCursor();
         for (Segment segment : reaching(startOffset)) {
             if (segment.index().maxTimestamp() < timestamp) {
                 continue;
@@ -78,16 +79,24 @@ final class LogSearch {
                         continue;
                     }
                     int leaderEpoch = batch.leaderEpoch();
-                    records.reset(scanner.whole());
-                    while (nextVisible(records)) {
-                        if (records.timestamp() >= timestamp) {
-                            return new TimedOffset(records.timestamp(), records.offset(), leaderEpoch);
-                        }
+                    Optional<TimedOffset> found =
+                            Inflation.read(scanner.whole(), records -> firstSince(timestamp, records, leaderEpoch));
+                    if (found.isPresent()) {
+                        return found.get();
                     }
                 }
             }
         }
         return null;
+    }
+
+    private Optional<TimedOffset> firstSince(long timestamp, RecordCursor records, int leaderEpoch) {
+        while (nextVisible(records)) {
+            if (records.timestamp() >= timestamp) {
+                return Optional.of(new TimedOffset(records.timestamp(), records.offset(), leaderEpoch));
+            }
+        }
+        return Optional.empty();
     }
 
     /** The first record with the largest timestamp. */
@@ -116,12 +125,17 @@ final class LogSearch {
                 if (batch.baseOffset() >= startOffset && batch.lastOffset() < limitOffset) {
                     largest = Math.max(largest, batch.maxTimestamp());
                 } else {
-                    RecordCursor records = new RecordCursor().reset(scanner.whole());
-                    while (nextVisible(records)) {
-                        largest = Math.max(largest, records.timestamp());
-                    }
+                    largest = Math.max(largest, Inflation.read(scanner.whole(), this::largestVisibleTimestampIn));
                 }
             }
+        }
+        return largest;
+    }
+
+    private long largestVisibleTimestampIn(RecordCursor records) {
+        long largest = RecordBatch.NO_TIMESTAMP;
+        while (nextVisible(records)) {
+            largest = Math.max(largest, records.timestamp());
         }
         return largest;
     }

@@ -18,16 +18,23 @@ import dev.odradek.protocol.message.ApiVersionsResponse;
 import dev.odradek.protocol.message.FetchRequest;
 import dev.odradek.protocol.message.FetchResponse;
 import dev.odradek.protocol.message.MetadataRequest;
+import dev.odradek.protocol.message.ProduceRequest;
 import dev.odradek.protocol.message.ProduceResponse;
+import dev.odradek.record.BatchBuilder;
+import dev.odradek.record.Compression;
 import dev.odradek.tests.harness.Cluster;
 import dev.odradek.tests.harness.Server;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -106,6 +113,59 @@ class ClientProtocolIT {
         }
         assertThat(metadata.get().brokers()).hasSize(3);
         assertThat(valuesIn(only(read.get()))).hasSize(200).startsWith("v0").endsWith("v199");
+    }
+
+    /** One record of zeros, which takes a few kilobytes on the wire. */
+    private static ByteBuf inflatingTo(int megabytes) {
+        ByteBuf buffer = Unpooled.buffer();
+        BatchBuilder builder = new BatchBuilder(buffer, Compression.ZSTD);
+        builder.append(7, null, new byte[megabytes << 20]);
+        builder.close();
+        return buffer;
+    }
+
+    @Test
+    void batchesThatAreSlowToInflateKeepTheirPlace() {
+        ProduceRequest mixed = produce(topic, -1, batch("a"));
+        mixed.topicData(List.of(
+                mixed.topicData().get(0),
+                produce(topic, -1, inflatingTo(8)).topicData().get(0),
+                produce(topic, -1, batch("b")).topicData().get(0)));
+        var first = wire.send(mixed, 11);
+        var second = wire.send(produce(topic, -1, batch("c")), 11);
+
+        assertThat(first.get().responses())
+                .extracting(it -> it.partitionResponses().get(0).baseOffset())
+                .containsExactly(0L, 1L, 2L);
+        assertThat(only(second.get()).baseOffset()).isEqualTo(3);
+    }
+
+    @Test
+    void manySearchesInAHugelyInflatingBatchFitInTheHeap() {
+        assertThat(write(inflatingTo(60)).errorCode()).isEqualTo(ErrorCode.NONE);
+        Supplier<Long> search = () -> {
+            try (Wire own = new Wire(leader)) {
+                return own.listOffsets(topic, 7, 5).timestamp();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+        List<CompletableFuture<Long>> searches = IntStream.range(0, 16)
+                .mapToObj(i -> CompletableFuture.supplyAsync(search, task -> new Thread(task).start()))
+                .toList();
+        assertThat(searches).extracting(CompletableFuture::join).containsOnly(7L);
+    }
+
+    @Test
+    void aRequestForAMillionPartitionsClosesThatConnectionAlone() throws IOException {
+        FetchRequest.Partition[] positions = IntStream.range(0, 1_500_000)
+                .mapToObj(index -> at(0).partition(index))
+                .toArray(FetchRequest.Partition[]::new);
+        try (Wire greedy = new Wire(leader)) {
+            greedy.send(fetch(topic, positions), 4);
+            assertThat(greedy.getsClosed()).isTrue();
+        }
+        assertThat(write(batch("a")).baseOffset()).isZero();
     }
 
     @Test

@@ -1,0 +1,148 @@
+package dev.odradek.server.api;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.protocol.BufferRecords;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.message.ProduceRequest;
+import dev.odradek.protocol.message.ProduceResponse;
+import dev.odradek.record.BatchValidator;
+import dev.odradek.record.Inflation;
+import dev.odradek.record.RecordBatch;
+import dev.odradek.server.api.Dispatcher.CloseConnection;
+import dev.odradek.server.metadata.TopicNames;
+import dev.odradek.server.network.RequestContext;
+import dev.odradek.server.replication.Leadership;
+import dev.odradek.server.replication.Replica;
+import dev.odradek.server.replication.Replicas;
+import io.netty.buffer.ByteBuf;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** One produce request until its batches are appended, in order. One thread at a time works on it. */
+final class PendingProduce {
+    static final int ACKS_ALL = -1;
+
+    private static final int FIRST_VERSION_WITH_STORAGE_ERROR = 4;
+
+    private record Item(TopicPartition id, ByteBuf records, ProduceResponse.Partition result) {}
+
+    private final Replicas replicas;
+    private final ProduceRequest request;
+    private final RequestContext context;
+    private final RefusedSequences refusedBefore;
+    private final ProduceResponse response = new ProduceResponse();
+    private final List<Item> items = new ArrayList<>();
+    private final List<CompletableFuture<?>> replicating = new ArrayList<>();
+    private int itemsDone;
+    private @Nullable String problem;
+
+    PendingProduce(Replicas replicas, ProduceRequest request, RequestContext context) {
+        this.replicas = replicas;
+        this.request = request;
+        this.context = context;
+        this.refusedBefore = RefusedSequences.of(context.channel());
+        for (ProduceRequest.Topic topic : request.topicData()) {
+            ProduceResponse.Topic results = new ProduceResponse.Topic().name(topic.name());
+            response.responses().add(results);
+            for (ProduceRequest.Partition partition : topic.partitionData()) {
+                ProduceResponse.Partition result = new ProduceResponse.Partition().index(partition.index());
+                results.partitionResponses().add(result);
+                TopicPartition id = new TopicPartition(topic.name(), partition.index());
+                items.add(new Item(id, BufferRecords.bytesOf(partition.records()), result));
+            }
+        }
+    }
+
+    /** Appends as much as an event loop may. Returns where {@link #appendRest} belongs, or null if nothing is left. */
+    @Nullable
+    Executor appendWhileQuick(Executor workers) {
+        Inflation.Allowance allowance = new Inflation.Allowance();
+        for (; itemsDone < items.size(); itemsDone++) {
+            Item item = items.get(itemsDone);
+            try {
+                Replica replica = writableReplica(item.id);
+                if (replica.lane().isSlow()) {
+                    return replica.lane();
+                }
+                RecordBatch batch = BatchValidator.validateWithin(
+                        allowance, item.records, replica.log().rules(), context.version(), System.currentTimeMillis());
+                if (batch == null) {
+                    return workers;
+                }
+                append(replica, batch, item.result);
+            } catch (RefusedException | UncheckedIOException e) {
+                refuse(item, e);
+            }
+        }
+        return null;
+    }
+
+    /** It may block. */
+    void appendRest() {
+        for (Item item : items.subList(itemsDone, items.size())) {
+            try {
+                Replica replica = writableReplica(item.id);
+                RecordBatch batch = BatchValidator.validate(
+                        item.records, replica.log().rules(), context.version(), System.currentTimeMillis());
+                append(replica, batch, item.result);
+            } catch (RefusedException | UncheckedIOException e) {
+                refuse(item, e);
+            }
+        }
+    }
+
+    /** Call on the event loop once all is appended. Lets the connection's next produce start. */
+    CompletableFuture<ProduceResponse> finish() {
+        if (problem != null && request.acks() == 0) {
+            // The only signal there is: it makes the client look up the leaders again. Nothing after it is appended.
+            throw CloseConnection.because("a produce with acks=0 failed for " + problem);
+        }
+        context.admitNextProduce();
+        return CompletableFuture.allOf(replicating.toArray(CompletableFuture<?>[]::new))
+                .thenApply(replicated -> response);
+    }
+
+    private void append(Replica replica, RecordBatch batch, ProduceResponse.Partition result) {
+        refusedBefore.requireNoGap(replica.log(), batch);
+        Leadership.Write write = replica.append(batch, request.acks() == ACKS_ALL, request.timeoutMs());
+        result.baseOffset(write.appended().baseOffset())
+                .logAppendTimeMs(write.appended().logAppendTimeMs())
+                .logStartOffset(replica.log().startOffset());
+        CompletableFuture<Long> replicated = write.replicated();
+        if (replicated != null) {
+            replicating.add(replicated.exceptionally(failure -> fail(result, failure, context.version())));
+        }
+    }
+
+    private void refuse(Item item, RuntimeException failure) {
+        fail(item.result, failure, context.version());
+        refusedBefore.onRefused(item.id, item.records, item.result.errorCode());
+        problem = item.id + ": " + failure.getMessage();
+    }
+
+    private Replica writableReplica(TopicPartition id) {
+        Replica replica = replicas.require(id);
+        if (TopicNames.isInternal(id.topic())) {
+            throw new RefusedException(
+                    ErrorCode.INVALID_TOPIC_EXCEPTION, "Only the brokers may write to " + id.topic());
+        }
+        return replica;
+    }
+
+    /** Returns the base offset that goes with a failure. */
+    private static long fail(ProduceResponse.Partition result, Throwable failure, int version) {
+        RefusedException refusal = RefusedException.in(failure);
+        if (refusal == null) {
+            boolean known = version >= FIRST_VERSION_WITH_STORAGE_ERROR;
+            result.errorCode(known ? ErrorCode.KAFKA_STORAGE_ERROR : ErrorCode.NOT_LEADER_OR_FOLLOWER);
+        } else {
+            result.errorCode(refusal.error()).errorMessage(refusal.explanation());
+        }
+        return result.baseOffset(-1).logAppendTimeMs(-1).baseOffset();
+    }
+}
