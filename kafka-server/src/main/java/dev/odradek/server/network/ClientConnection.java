@@ -125,7 +125,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
             }
             WireWriter.writeResponse(channel, readableHeader(exchange.header), response);
             return true;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             channel.flush();
             abort(e instanceof CompletionException && e.getCause() != null ? e.getCause() : e);
             return false;
@@ -186,7 +186,8 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
         unanswered.add(exchange);
         try {
             exchange.response = sink.serve(header, in, exchange);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            // The event loop would only log an Error, such as a lack of direct memory, and leave the client waiting.
             exchange.response = CompletableFuture.failedFuture(e);
         }
         exchange.response.whenComplete((response, failure) -> scheduleProgress());
