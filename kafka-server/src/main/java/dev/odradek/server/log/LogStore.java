@@ -9,6 +9,7 @@ import dev.odradek.server.support.StartupException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -291,10 +292,13 @@ public final class LogStore {
         }
     }
 
-    /** The JDK's message for these two is the bare path. */
+    /** The JDK's message for these is the bare path. */
     private static @Nullable String describe(Exception e) {
         if (e instanceof AccessDeniedException) {
             return "no permission for " + e.getMessage();
+        }
+        if (e instanceof NoSuchFileException) {
+            return e.getMessage() + " does not exist and cannot be created";
         }
         return e instanceof FileAlreadyExistsException ? e.getMessage() + " is not a directory" : e.getMessage();
     }

@@ -145,7 +145,7 @@ final class Fetcher {
             loop.schedule(this::fetch, backoff.nextMs(), TimeUnit.MILLISECONDS);
             if (backoff.justBecameLasting()) {
                 Object reason = response == null ? describe(failure) : response.errorCode();
-                LOG.warn("Cannot fetch from the leader at {} ({}); trying on", leader(), reason);
+                LOG.warn("Cannot fetch from the leader at {} ({}); trying again", leader(), reason);
             }
             return;
         }
@@ -234,7 +234,7 @@ final class Fetcher {
         session.remove(partition);
         loop.schedule(() -> resume(partition), partition.backoff.nextMs(), TimeUnit.MILLISECONDS);
         if (partition.backoff.justBecameLasting()) {
-            LOG.warn("Cannot copy {} from {} ({}); trying on", partition.id(), leader(), reason);
+            LOG.warn("Cannot copy {} from {} ({}); trying again", partition.id(), leader(), reason);
         }
     }
 

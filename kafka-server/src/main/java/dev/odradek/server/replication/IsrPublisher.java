@@ -121,7 +121,7 @@ final class IsrPublisher {
         }
         if (retryMs < MAX_RETRY_MS && retryMs * 2 >= MAX_RETRY_MS) {
             LOG.warn(
-                    "The controller has not taken {} ISR changes ({}); trying on",
+                    "The controller has not taken {} ISR changes ({}); trying again",
                     unsettled.size(),
                     response == null ? String.valueOf(failure) : response.errorCode());
         }
