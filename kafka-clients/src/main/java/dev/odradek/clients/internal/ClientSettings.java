@@ -1,11 +1,13 @@
 package dev.odradek.clients.internal;
 
+import dev.odradek.common.Configurable;
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
 import dev.odradek.config.Settings;
 import dev.odradek.config.Spelling;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -99,13 +101,15 @@ public final class ClientSettings {
         return parsed.isSet(setting);
     }
 
-    String clientId() {
+    public String clientId() {
         return clientId;
     }
 
-    /** Everything as it was given, for serializers to find their own keys in. */
+    /** Everything as it was given, and the client id, for plug-ins to find their own keys in. */
     public Map<String, Object> given() {
-        return Collections.unmodifiableMap(given);
+        Map<String, Object> all = new TreeMap<>(given);
+        all.put(ClientKeys.CLIENT_ID.name(), clientId);
+        return Collections.unmodifiableMap(all);
     }
 
     /** The name of our class that stands in for one of Apache's. Any other name stays as it is. */
@@ -113,13 +117,30 @@ public final class ClientSettings {
         return name.startsWith(APACHE_PACKAGE) ? OWN_PACKAGE + name.substring(APACHE_PACKAGE.length()) : name;
     }
 
-    /** An instance of the class that {@code setting} names. */
+    /** An instance of the class that {@code setting} names, configured if it is {@link Configurable}. */
     public <T> T instantiate(Setting<String> setting, Class<T> type) {
         Object value = given.get(setting.name());
         if (value == null) {
             throw new ConfigException(setting + " must be set. " + setting.help());
         }
-        return instantiate(setting.name(), value, type);
+        return configured(instantiate(setting.name(), value, type));
+    }
+
+    /** The same for each class of a list, which may hold names and classes. */
+    public <T> List<T> instantiateAll(Setting<List<String>> setting, Class<T> type) {
+        Collection<?> classes = given.get(setting.name()) instanceof Class<?> one
+                ? List.of(one)
+                : given.get(setting.name()) instanceof Collection<?> many ? many : get(setting);
+        return classes.stream()
+                .map(value -> configured(instantiate(setting.name(), value, type)))
+                .toList();
+    }
+
+    private <T> T configured(T plugin) {
+        if (plugin instanceof Configurable configurable) {
+            configurable.configure(given());
+        }
+        return plugin;
     }
 
     /** An instance of {@code value}: a class or its name, which was given under {@code key}. */
@@ -134,6 +155,8 @@ public final class ClientSettings {
             return type.cast(named.getConstructor().newInstance());
         } catch (ClassNotFoundException e) {
             throw new ConfigException(key, value, "there is no such class on the class path");
+        } catch (NoClassDefFoundError e) {
+            throw new ConfigException(key, value, "it needs " + e.getMessage() + ", which is not on the class path");
         } catch (ReflectiveOperationException e) {
             throw new ConfigException(
                     key,
