@@ -3,6 +3,7 @@ package dev.odradek.clients.consumer;
 import dev.odradek.clients.internal.ClusterLayout;
 import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.Deadline;
+import dev.odradek.clients.internal.OffsetLookup;
 import dev.odradek.clients.internal.TopicLayout;
 import dev.odradek.common.PartitionInfo;
 import dev.odradek.common.TopicPartition;

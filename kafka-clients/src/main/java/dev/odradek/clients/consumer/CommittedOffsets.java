@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.odradek.clients.internal.ByTopic;
 import dev.odradek.clients.internal.ClusterLinks;
+import dev.odradek.clients.internal.CoordinatorLink;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.ApiException;

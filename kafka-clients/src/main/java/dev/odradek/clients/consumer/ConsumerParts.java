@@ -3,8 +3,10 @@ package dev.odradek.clients.consumer;
 import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.ClusterLayout;
 import dev.odradek.clients.internal.ClusterLinks;
+import dev.odradek.clients.internal.CoordinatorLink;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.MetadataWatch;
+import dev.odradek.clients.internal.OffsetLookup;
 import dev.odradek.clients.internal.TopicLayout;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.InvalidGroupIdException;
@@ -39,7 +41,8 @@ final class ConsumerParts {
         subscription = new Subscription(settings.get(ConsumerKeys.EXCLUDE_INTERNAL_TOPICS));
         metadata = new MetadataWatch(links, settings, this::interest, this::onMetadata);
         fetcher = new Fetcher(settings, links, metadata, waiter);
-        offsetLookup = new OffsetLookup(settings, links);
+        offsetLookup = new OffsetLookup(
+                links, ConsumerKeys.isolationLevel(settings), settings.get(ConsumerKeys.ALLOW_AUTO_CREATE_TOPICS));
         queries = new ClusterQueries(links, offsetLookup, waiter, createMissing);
         Positions.Source reset = Positions.Source.valueOf(
                 settings.get(ConsumerKeys.AUTO_OFFSET_RESET).toUpperCase(Locale.ROOT));

@@ -2,6 +2,7 @@ package dev.odradek.clients.consumer;
 
 import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.ClusterLinks;
+import dev.odradek.clients.internal.CoordinatorLink;
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.RetriableException;

@@ -4,6 +4,7 @@ import dev.odradek.clients.internal.ClientKeys;
 import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
+import dev.odradek.clients.internal.OffsetLookup;
 import dev.odradek.common.PartitionInfo;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.serialization.Deserializer;

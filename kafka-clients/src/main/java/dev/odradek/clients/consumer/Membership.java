@@ -6,6 +6,7 @@ import dev.odradek.clients.internal.ClientLoop;
 import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.ClusterLayout;
 import dev.odradek.clients.internal.ClusterLinks;
+import dev.odradek.clients.internal.CoordinatorLink;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
 import dev.odradek.clients.internal.MetadataWatch;

@@ -1,7 +1,5 @@
-package dev.odradek.clients.consumer;
+package dev.odradek.clients.internal;
 
-import dev.odradek.clients.internal.ClusterLinks;
-import dev.odradek.clients.internal.Errors;
 import dev.odradek.common.Node;
 import dev.odradek.common.errors.NetworkException;
 import dev.odradek.network.Connection;
@@ -21,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The way to a group's coordinator, which is looked up again after it fails or moves. Confined to the loop. */
-final class CoordinatorLink {
+public final class CoordinatorLink {
     /** The last version that asks about a single group. */
     private static final int MAX_FIND_VERSION = 3;
 
@@ -44,21 +42,21 @@ final class CoordinatorLink {
 
     private boolean absenceReported;
 
-    CoordinatorLink(ClusterLinks links, String groupId) {
+    public CoordinatorLink(ClusterLinks links, String groupId) {
         this.links = links;
         this.groupId = groupId;
     }
 
-    String groupId() {
+    public String groupId() {
         return groupId;
     }
 
     /** One try. */
-    <R extends Message> CompletableFuture<R> send(Request<R> request, long timeoutMs) {
+    public <R extends Message> CompletableFuture<R> send(Request<R> request, long timeoutMs) {
         return call(connection -> connection.send(request, timeoutMs));
     }
 
-    <T> CompletableFuture<T> call(Function<Connection, CompletableFuture<T>> use) {
+    public <T> CompletableFuture<T> call(Function<Connection, CompletableFuture<T>> use) {
         return located()
                 .thenCompose(node -> links.link(node, ClusterLinks.Lane.GROUP)
                         .call(use)
@@ -70,7 +68,7 @@ final class CoordinatorLink {
     }
 
     /** Throws for any error in one of the coordinator's answers. */
-    void check(ErrorCode error) {
+    public void check(ErrorCode error) {
         if (error == ErrorCode.NOT_COORDINATOR || error == ErrorCode.COORDINATOR_NOT_AVAILABLE) {
             coordinator = null;
         }
@@ -78,7 +76,7 @@ final class CoordinatorLink {
     }
 
     /** Fails all that is under way. A join can hold the connection for minutes, and nothing gets past it. */
-    void disconnect() {
+    public void disconnect() {
         links.disconnect(ClusterLinks.Lane.GROUP);
         failWaiting(new NetworkException("the connection to the coordinator was closed"));
     }
