@@ -14,8 +14,7 @@ import picocli.CommandLine.Option;
         name = "benchmark.sh",
         sortOptions = false,
         showDefaultValues = true,
-        description = "Starts three brokers of each server in turn, and measures acks=all writes at replication"
-                + " factor 3 from Apache's 4.4.0 producer.")
+        description = "Starts three brokers of each server in turn, and measures each workload on them.")
 final class Benchmark implements Runnable {
     @Option(names = "--servers", split = ",", paramLabel = "SERVER", description = "Which servers to measure.")
     Set<Implementation> servers = EnumSet.allOf(Implementation.class);
@@ -72,26 +71,31 @@ final class Benchmark implements Runnable {
                 warmUpS,
                 measureS,
                 rounds);
-        List<Sample> samples = new ArrayList<>();
+        List<Figure> figures = new ArrayList<>();
         for (int round = 1; round <= rounds; round++) {
             for (Implementation server : servers) {
-                samples.addAll(measure(server, rows));
+                figures.addAll(measure(
+                        server, rows.stream().filter(row -> row.runsOn(server)).toList()));
             }
         }
-        new Report(samples).lines().forEach(System.out::println);
+        new Report(figures).lines().forEach(System.out::println);
     }
 
-    private List<Sample> measure(Implementation server, List<Row> rows) {
-        List<Sample> samples = new ArrayList<>();
-        try (var trial = new Trial(server)) {
-            for (Row row : rows) {
-                Sample sample =
-                        trial.measure(row, samples.isEmpty() ? warmUpS : Math.min(warmUpS, rowWarmUpS), measureS);
-                System.err.printf("  %s, %s: %.1f MB/s%n", server.label(), row.name(), sample.megabytesPerSecond());
-                samples.add(sample);
-            }
+    private List<Figure> measure(Implementation server, List<Row> rows) {
+        if (rows.isEmpty()) {
+            return List.of();
         }
-        return samples;
+        try (var trial = new Trial(server, new Trial.Timing(warmUpS, rowWarmUpS, measureS))) {
+            return rows.stream()
+                    .flatMap(row -> row.measure(trial).stream())
+                    .peek(figure -> System.err.printf(
+                            "  %s, %s: %s %s%n",
+                            figure.row(),
+                            figure.contender().label(),
+                            Report.number(figure.value()),
+                            figure.unit().label()))
+                    .toList();
+        }
     }
 
     private static Row row(String name) {

@@ -1,73 +1,73 @@
 package dev.odradek.tests.benchmark;
 
 import static dev.odradek.tests.harness.Implementation.ODRADEK;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.odradek.tests.harness.Implementation;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
 
-/** The benchmark's table: for each row, each server's median and range, and ours against the better peer's. */
-record Report(List<Sample> samples) {
-    private static final String LINE = "%-14s %-26s %-24s %s";
+/** The benchmark's table: each contender's median and range, and how many times better ours is than the better peer. */
+record Report(List<Figure> figures) {
+    private static final String LINE = "%-18s %-22s %-22s %-22s %-22s %s";
 
     List<String> lines() {
-        List<String> lines = new ArrayList<>(List.of(LINE.formatted("Row", "Server", "MB/s", "Broker CPU s/GB")));
-        for (Row row : samples.stream().map(Sample::row).distinct().toList()) {
-            for (Implementation server : servers()) {
-                lines.add(LINE.formatted(
-                        row.name(),
-                        server.label(),
-                        summary(values(row, server, Sample::megabytesPerSecond), "%.1f"),
-                        summary(values(row, server, Sample::cpuSecondsPerGigabyte), "%.2f")));
-            }
-            if (servers().contains(ODRADEK) && servers().size() > 1) {
-                lines.add(ratios(row));
-            }
-        }
+        List<Object> heading = new ArrayList<>(List.of("Row", "Measure"));
+        Arrays.stream(Implementation.values()).forEach(contender -> heading.add(contender.label()));
+        heading.add("Times better");
+        List<String> lines = new ArrayList<>(List.of(LINE.formatted(heading.toArray())));
+        figures.stream()
+                .collect(groupingBy(figure -> List.of(figure.row(), figure.unit()), LinkedHashMap::new, toList()))
+                .values()
+                .forEach(alike -> lines.add(line(alike)));
         return lines;
     }
 
-    /** The better peer is chosen for each column: the faster, and the more frugal. */
-    private String ratios(Row row) {
-        double throughput = median(values(row, ODRADEK, Sample::megabytesPerSecond))
-                / peers(row, Sample::megabytesPerSecond).max().orElseThrow();
-        double cpu = median(values(row, ODRADEK, Sample::cpuSecondsPerGigabyte))
-                / peers(row, Sample::cpuSecondsPerGigabyte).min().orElseThrow();
-        return LINE.formatted(
-                row.name(), "Odradek / the better peer", format("%.2fx", throughput), format("%.2fx", cpu));
+    private static String line(List<Figure> alike) {
+        Figure.Unit unit = alike.get(0).unit();
+        List<Object> cells = new ArrayList<>(List.of(alike.get(0).row(), unit.label()));
+        double[] ours = values(alike, ODRADEK);
+        List<Double> advantages = new ArrayList<>();
+        for (Implementation contender : Implementation.values()) {
+            double[] values = values(alike, contender);
+            cells.add(summary(values));
+            if (contender != ODRADEK && values.length > 0 && ours.length > 0) {
+                advantages.add(unit.higherIsBetter() ? median(ours) / median(values) : median(values) / median(ours));
+            }
+        }
+        cells.add(advantages.stream()
+                .min(Double::compare)
+                .map(least -> String.format(Locale.ROOT, "%.2fx", least))
+                .orElse("-"));
+        return LINE.formatted(cells.toArray());
     }
 
-    private List<Implementation> servers() {
-        return samples.stream().map(Sample::server).distinct().sorted().toList();
-    }
-
-    private DoubleStream peers(Row row, ToDoubleFunction<Sample> column) {
-        return servers().stream()
-                .filter(server -> server != ODRADEK)
-                .mapToDouble(server -> median(values(row, server, column)));
-    }
-
-    private double[] values(Row row, Implementation server, ToDoubleFunction<Sample> column) {
-        return samples.stream()
-                .filter(sample -> sample.row().equals(row) && sample.server() == server)
-                .mapToDouble(column)
+    private static double[] values(List<Figure> alike, Implementation contender) {
+        return alike.stream()
+                .filter(figure -> figure.contender() == contender)
+                .mapToDouble(Figure::value)
                 .sorted()
                 .toArray();
     }
 
-    private static String summary(double[] sorted, String number) {
-        String range = " (%s to %s)".formatted(format(number, sorted[0]), format(number, sorted[sorted.length - 1]));
-        return format(number, median(sorted)) + (sorted.length > 1 ? range : "");
+    private static String summary(double[] sorted) {
+        if (sorted.length == 0) {
+            return "-";
+        }
+        String range = " (%s to %s)".formatted(number(sorted[0]), number(sorted[sorted.length - 1]));
+        return number(median(sorted)) + (sorted.length > 1 ? range : "");
     }
 
     private static double median(double[] sorted) {
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
-    private static String format(String pattern, double value) {
-        return String.format(Locale.ROOT, pattern, value);
+    /** With about three digits. */
+    static String number(double value) {
+        return String.format(Locale.ROOT, value >= 100 ? "%.0f" : value >= 10 ? "%.1f" : "%.2f", value);
     }
 }

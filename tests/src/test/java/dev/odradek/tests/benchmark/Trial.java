@@ -4,16 +4,16 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.odradek.tests.harness.ApacheKafka;
+import dev.odradek.tests.harness.ClientProgram;
 import dev.odradek.tests.harness.Clients;
 import dev.odradek.tests.harness.Cluster;
 import dev.odradek.tests.harness.Implementation;
 import dev.odradek.tests.harness.RunningProgram;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -26,7 +26,7 @@ final class Trial implements AutoCloseable {
     private static final Duration TIME_TO_FLUSH = Duration.ofMinutes(3);
 
     /** Retention keeps the topic small, since the first touch of fresh page cache can cost more than a broker does. */
-    private static final Map<String, String> TOPIC_SETTINGS = Map.of(
+    private static final Map<String, String> SMALL_TOPIC = Map.of(
             "min.insync.replicas",
             "2",
             "segment.bytes",
@@ -36,12 +36,18 @@ final class Trial implements AutoCloseable {
             "file.delete.delay.ms",
             "100");
 
+    /** A cluster's first load gets the long warm-up, and each later one the row's. */
+    record Timing(int warmUpS, int rowWarmUpS, int measureS) {}
+
     private final Implementation server;
+    private final Timing timing;
     private final Cluster cluster;
     private final Clients clients;
+    private int loadsRun;
 
-    Trial(Implementation server) {
+    Trial(Implementation server, Timing timing) {
         this.server = server;
+        this.timing = timing;
         cluster = Cluster.of(Collections.nCopies(BROKERS, server))
                 .asShipped()
                 .with("log.retention.check.interval.ms", 500)
@@ -50,39 +56,50 @@ final class Trial implements AutoCloseable {
         clients = cluster.clients();
     }
 
-    Sample measure(Row row, int warmUpS, int measureS) {
-        String topic = row.name();
-        clients.createTopic(new NewTopic(topic, row.partitions(), (short) BROKERS).configs(TOPIC_SETTINGS));
-        long[] report = runProducer(row, warmUpS, measureS);
-        double bytes = (double) report[0] * row.recordBytes();
+    Implementation server() {
+        return server;
+    }
 
-        assertThat(bytes).as("bytes acknowledged while measuring").isPositive();
-        assertThat(storedRecords(topic, row.partitions()))
-                .as("the sum of the end offsets, against the records acknowledged")
-                .isEqualTo(report[3]);
+    Measured produce(Implementation client, int partitions, int recordBytes, int threads) {
+        return onNewTopic(partitions, SMALL_TOPIC, topic -> {
+            Measured measured = run(client, "produce", topic, recordBytes, threads);
+            assertThat(storedRecords(topic, partitions))
+                    .as("the sum of the end offsets, against the records acknowledged")
+                    .isEqualTo(measured.recordsInAll());
+            return measured;
+        });
+    }
+
+    Measured consume(Implementation client, int partitions, int recordBytes) {
+        return onNewTopic(
+                partitions,
+                Map.of("file.delete.delay.ms", "100"),
+                topic -> run(client, "consume", topic, recordBytes, 1));
+    }
+
+    private Measured onNewTopic(int partitions, Map<String, String> settings, Function<String, Measured> load) {
+        String topic = "load-" + loadsRun;
+        clients.createTopic(new NewTopic(topic, partitions, (short) BROKERS).configs(settings));
+        Measured measured = load.apply(topic);
+        assertThat(measured.records()).as("records while measuring").isPositive();
         assertThat(clients.partitions(topic))
                 .as("partitions, whose followers must have kept up")
                 .allMatch(partition -> partition.isr().size() == BROKERS);
         clients.admin(admin -> admin.deleteTopics(List.of(topic)).all());
-        return new Sample(row, server, (bytes / 1e6) / (report[1] / 1e9), (report[2] / 1e9) / (bytes / 1e9));
+        return measured;
     }
 
-    private long[] runProducer(Row row, int warmUpS, int measureS) {
+    private Measured run(Implementation client, String mode, String topic, int recordBytes, int threads) {
+        int warmUpS = loadsRun++ == 0 ? timing.warmUpS : Math.min(timing.warmUpS, timing.rowWarmUpS);
         String pids = cluster.brokers().stream()
                 .map(broker -> String.valueOf(broker.process().pid()))
                 .collect(joining(","));
-        try (RunningProgram producer = ApacheKafka.V4
-                .java(ProducerLoad.class.getName(), List.of("-Xmx512M"), "warn")
-                .args(row.name(), row.recordBytes(), warmUpS, measureS, pids)
-                .args("bootstrap.servers=" + cluster.bootstrapServers(), row.producerSettings())
+        try (RunningProgram load = ClientProgram.of(client, Load.class, "-Xmx512M")
+                .args(mode, cluster.bootstrapServers(), topic, recordBytes, threads, warmUpS, timing.measureS, pids)
                 .start()) {
-            String report = producer.awaitExit(
-                            TIME_TO_FLUSH.plusSeconds(warmUpS).plusSeconds(measureS))
+            return Measured.parse(load.awaitExit(TIME_TO_FLUSH.plusSeconds(warmUpS + (long) timing.measureS))
                     .assertSucceeded()
-                    .stdout();
-            return Arrays.stream(report.strip().split(" "))
-                    .mapToLong(Long::parseLong)
-                    .toArray();
+                    .stdout());
         }
     }
 

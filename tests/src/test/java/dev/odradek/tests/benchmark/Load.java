@@ -1,0 +1,141 @@
+package dev.odradek.tests.benchmark;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/**
+ * A process that produces or consumes as fast as it can, and fails on any refused or wrong record. It is one file that
+ * needs only a client, so that it also runs on ours once its imports are changed.
+ *
+ * <p>Arguments: produce|consume BOOTSTRAP TOPIC RECORD_BYTES THREADS WARM_UP_S MEASURE_S BROKER_PID,...
+ */
+public final class Load {
+    private static final int DISTINCT_VALUES = 256;
+    private static final int RECORDS_TO_REREAD = 5_000_000;
+
+    private final String bootstrap;
+    private final String topic;
+    private final byte[][] values;
+    private final AtomicLong done = new AtomicLong();
+    private final Callback count = (position, failure) -> {
+        if (failure != null) {
+            fail("A record was not stored: " + failure);
+        }
+        done.incrementAndGet();
+    };
+    private volatile boolean stopped;
+
+    private Load(String bootstrap, String topic, int recordBytes) {
+        this.bootstrap = bootstrap;
+        this.topic = topic;
+        values = new byte[DISTINCT_VALUES][recordBytes];
+        Arrays.stream(values).forEach(new Random(1)::nextBytes);
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> fail(failure.toString()));
+        var load = new Load(args[1], args[2], Integer.parseInt(args[3]));
+        List<ProcessHandle> brokers = Arrays.stream(args[7].split(","))
+                .map(pid -> ProcessHandle.of(Long.parseLong(pid)).orElseThrow())
+                .toList();
+        var producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", load.bootstrap), new ByteArraySerializer(), new ByteArraySerializer());
+        Runnable work = () -> load.produce(producer);
+        if (args[0].equals("consume")) {
+            for (int sent = 0; sent < RECORDS_TO_REREAD; sent += DISTINCT_VALUES) {
+                load.sendEachValue(producer);
+            }
+            producer.close();
+            work = load::consume;
+        }
+        List<Thread> threads = new ArrayList<>();
+        for (int left = Integer.parseInt(args[4]); left > 0; left--) {
+            threads.add(new Thread(work));
+        }
+        threads.forEach(Thread::start);
+        SECONDS.sleep(Integer.parseInt(args[5]));
+        long[] start = load.read(brokers);
+        SECONDS.sleep(Integer.parseInt(args[6]));
+        long[] end = load.read(brokers);
+        load.stopped = true;
+        for (Thread thread : threads) {
+            thread.join();
+        }
+        producer.close();
+        for (int i = 0; i < start.length; i++) {
+            System.out.print((end[i] - start[i]) + " ");
+        }
+        System.out.println(load.done);
+    }
+
+    /** In the order of {@code Measured}. */
+    private long[] read(List<ProcessHandle> brokers) {
+        long brokerCpuNs = brokers.stream().mapToLong(Load::cpuNs).sum();
+        return new long[] {done.get(), System.nanoTime(), brokerCpuNs, cpuNs(ProcessHandle.current())};
+    }
+
+    private static long cpuNs(ProcessHandle process) {
+        return process.info().totalCpuDuration().orElseThrow().toNanos();
+    }
+
+    private void produce(KafkaProducer<byte[], byte[]> producer) {
+        while (!stopped) {
+            sendEachValue(producer);
+        }
+    }
+
+    private void sendEachValue(KafkaProducer<byte[], byte[]> producer) {
+        for (byte[] value : values) {
+            producer.send(new ProducerRecord<>(topic, value), count);
+        }
+    }
+
+    /** Reads the topic over and over. A short wait keeps the poll at its end from stalling the next lap. */
+    private void consume() {
+        long stored = done.getAndSet(0);
+        Map<String, Object> settings = Map.of("bootstrap.servers", bootstrap, "fetch.max.wait.ms", 10);
+        try (var consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                    .map(partition -> new TopicPartition(topic, partition.partition()))
+                    .toList();
+            consumer.assign(partitions);
+            while (!stopped) {
+                consumer.seekToBeginning(partitions);
+                for (long lapEnd = done.get() + stored; done.get() < lapEnd && !stopped; ) {
+                    done.addAndGet(check(consumer.poll(Duration.ofMillis(100))));
+                }
+            }
+        }
+    }
+
+    private int check(Iterable<ConsumerRecord<byte[], byte[]>> records) {
+        int seen = 0;
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            if (record.value().length != values[0].length) {
+                fail("The record at offset " + record.offset() + " has " + record.value().length + " bytes");
+            }
+            seen++;
+        }
+        return seen;
+    }
+
+    private static void fail(String problem) {
+        System.err.println(problem);
+        Runtime.getRuntime().halt(1);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.odradek.tests.benchmark;
+
+import dev.odradek.tests.benchmark.Figure.Unit;
+import dev.odradek.tests.harness.Implementation;
+import java.util.List;
+
+/** Compares servers, under Apache's producer on its defaults. A megabyte is 10^6 bytes of record values. */
+record ProduceRow(String name, int partitions, int recordBytes) implements Row {
+    private static final Unit THROUGHPUT = new Unit("MB/s", true);
+    private static final Unit CPU = new Unit("broker CPU s/GB", false);
+
+    @Override
+    public List<Figure> measure(Trial trial) {
+        Measured load = trial.produce(Implementation.APACHE_4, partitions, recordBytes, 1);
+        double bytes = (double) load.records() * recordBytes;
+        return List.of(
+                new Figure(name, THROUGHPUT, trial.server(), bytes / 1e6 / load.seconds()),
+                new Figure(name, CPU, trial.server(), load.brokerCpuNs() / bytes));
+    }
+}

@@ -1,0 +1,41 @@
+package dev.odradek.tests.harness;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Runs a one-file program that is written for Apache's client, on Apache's or on ours. */
+public final class ClientProgram {
+    private ClientProgram() {}
+
+    public static Program of(Implementation client, Class<?> program, String... jvmOptions) {
+        return switch (client) {
+            case APACHE_3 -> ApacheKafka.V3.java(program.getName(), List.of(jvmOptions), "warn");
+            case APACHE_4 -> ApacheKafka.V4.java(program.getName(), List.of(jvmOptions), "warn");
+            case ODRADEK ->
+                new Program(
+                        program.getSimpleName() + "-odradek",
+                        Path.of(System.getProperty("java.home"), "bin", "java"),
+                        List.of(jvmOptions),
+                        "-cp",
+                        Installation.CHECKOUT.home().resolve("kafka-tools/target/libs/*"),
+                        withOurImports(program));
+        };
+    }
+
+    /** The one change that a user's program needs. */
+    private static Path withOurImports(Class<?> program) {
+        Path source =
+                Folders.MODULE.resolve("src/test/java/" + program.getName().replace('.', '/') + ".java");
+        try {
+            Path folder = Files.createDirectories(Folders.TARGET.resolve("on-our-client"));
+            return Files.writeString(
+                    folder.resolve(source.getFileName()),
+                    Files.readString(source).replace("import org.apache.kafka.", "import dev.odradek."));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
