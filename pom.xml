@@ -14,6 +14,7 @@
     <module>kafka-clients</module>
     <module>kafka-server</module>
     <module>zk-ensemble</module>
+    <module>kafka-server/embedded</module>
     <module>kafka-tools</module>
     <module>tests</module>
   </modules>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>dev.odradek</groupId>
         <artifactId>kafka-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.odradek</groupId>
+        <artifactId>kafka-embedded</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,13 +13,21 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** Opens one socket, trying each address of the host in turn. */
 final class Dialer {
-    /** Name lookups block, so they stay off the event loops. */
-    private static final Executor RESOLVER = Executors.newCachedThreadPool(new DefaultThreadFactory("resolver", true));
+    /** Name lookups block, so they stay off the event loops. An idle thread ends soon, so none outlives its user. */
+    private static final Executor RESOLVER = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            new DefaultThreadFactory("resolver", true));
 
     /** An answer this large is more likely another protocol's text, read as a length. */
     private static final int MAX_RESPONSE_BYTES = 1 << 30;

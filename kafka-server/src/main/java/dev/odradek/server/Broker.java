@@ -18,6 +18,7 @@ import dev.odradek.server.controller.TopicCreator;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.log.LogStore;
 import dev.odradek.server.metadata.BrokerInfo;
+import dev.odradek.server.metadata.ClusterView;
 import dev.odradek.server.metadata.ControllerLink;
 import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.metadata.MetadataCache;
@@ -35,10 +36,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -113,6 +116,11 @@ public final class Broker implements AutoCloseable {
                         LOG.info("Broker {} started at {} in cluster {}", self.id(), self.endpoints(), clusterId));
     }
 
+    /** The first view of the cluster that satisfies {@code condition}. A broker serves once its view lists it. */
+    public CompletableFuture<ClusterView> when(Predicate<ClusterView> condition, long timeoutMs) {
+        return metadata.when(condition, timeoutMs);
+    }
+
     private record Parts(
             int id,
             String clusterId,
@@ -133,6 +141,9 @@ public final class Broker implements AutoCloseable {
                 parts.loops);
         GroupCoordinator groups = new GroupCoordinator(config, metadata);
         ExecutorService workers = Threads.pool("worker", config.get(BrokerKeys.NUM_IO_THREADS));
+        ExecutorService control = Threads.pool("control", 1);
+        stopSteps.push(workers::shutdown);
+        stopSteps.push(control::shutdown);
         stopSteps.push(groups::close);
         stopSteps.push(roles::close);
         roles.listenTo(TopicNames.CONSUMER_OFFSETS, groups);
@@ -142,7 +153,7 @@ public final class Broker implements AutoCloseable {
         TopicCreator topics = new TopicCreator(config, parts.toController);
         ProducerIds producerIds = new ProducerIds(parts.id, epoch, parts.toController);
         List<ApiHandler<?, ?>> handlers = new ArrayList<>(ReplicaHandlers.data(config, replicas, metadata, workers));
-        handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch));
+        handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch, control));
         handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics, producerIds));
         handlers.addAll(GroupHandlers.of(groups, config, metadata, topics::createMissing));
         handlers.add(new DescribeConfigsHandler(config, parts.id, metadata, parts.overrides, workers));

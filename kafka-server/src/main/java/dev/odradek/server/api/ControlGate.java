@@ -3,7 +3,6 @@ package dev.odradek.server.api;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.api.Dispatcher.CloseConnection;
-import dev.odradek.server.support.Threads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
@@ -17,11 +16,12 @@ final class ControlGate {
 
     private static final long ANY_BROKER_EPOCH = -1;
 
-    private final Executor thread = Threads.pool("control", 1);
+    private final Executor thread;
     private final LongSupplier ownEpoch;
     private int latestControllerEpoch;
 
-    ControlGate(LongSupplier ownEpoch) {
+    ControlGate(Executor thread, LongSupplier ownEpoch) {
+        this.thread = thread;
         this.ownEpoch = ownEpoch;
     }
 

@@ -24,8 +24,9 @@ public final class ReplicaHandlers {
     }
 
     /** The controller's orders. */
-    public static List<ApiHandler<?, ?>> control(Roles roles, MetadataCache metadata, LongSupplier brokerEpoch) {
-        ControlGate gate = new ControlGate(brokerEpoch);
+    public static List<ApiHandler<?, ?>> control(
+            Roles roles, MetadataCache metadata, LongSupplier brokerEpoch, Executor thread) {
+        ControlGate gate = new ControlGate(thread, brokerEpoch);
         return List.of(
                 new LeaderAndIsrHandler(gate, roles),
                 new StopReplicaHandler(gate, roles),

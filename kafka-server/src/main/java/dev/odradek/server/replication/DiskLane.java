@@ -2,6 +2,7 @@ package dev.odradek.server.replication;
 
 import dev.odradek.server.support.Threads;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -12,7 +13,7 @@ public final class DiskLane implements Executor {
     private static final long STALL_NS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long QUARANTINE_NS = TimeUnit.SECONDS.toNanos(1);
 
-    private final Executor worker = Threads.pool("disk-lane", 1);
+    private final ExecutorService worker = Threads.pool("disk-lane", 1);
     private volatile long slowUntilNs = System.nanoTime();
     private volatile boolean working;
 
@@ -31,6 +32,10 @@ public final class DiskLane implements Executor {
                 working = false;
             }
         });
+    }
+
+    void close() {
+        worker.shutdown();
     }
 
     void onWriteFinished(long startedNs) {

@@ -228,5 +228,6 @@ public final class Roles implements AutoCloseable {
         replicas.all().forEach(replica -> standDown(replica, replica.leaderEpoch()));
         closeUnusedFetchers();
         timer.shutdown();
+        lanes.values().forEach(DiskLane::close);
     }
 }
