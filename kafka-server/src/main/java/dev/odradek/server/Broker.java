@@ -152,7 +152,8 @@ public final class Broker implements AutoCloseable {
 
         TopicCreator topics = new TopicCreator(config, parts.toController);
         ProducerIds producerIds = new ProducerIds(parts.id, epoch, parts.toController);
-        List<ApiHandler<?, ?>> handlers = new ArrayList<>(ReplicaHandlers.data(config, replicas, metadata, workers));
+        List<ApiHandler<?, ?>> handlers =
+                new ArrayList<>(ReplicaHandlers.data(config, parts.id, replicas, metadata, workers));
         handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch, control));
         handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics, producerIds));
         handlers.addAll(GroupHandlers.of(groups, config, metadata, topics::createMissing));

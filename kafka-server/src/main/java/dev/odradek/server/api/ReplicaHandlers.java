@@ -15,10 +15,10 @@ public final class ReplicaHandlers {
 
     /** Writing and reading. {@code workers} take what is too slow for an event loop. */
     public static List<ApiHandler<?, ?>> data(
-            BrokerConfig config, Replicas replicas, MetadataCache metadata, Executor workers) {
+            BrokerConfig config, int brokerId, Replicas replicas, MetadataCache metadata, Executor workers) {
         return List.of(
                 new ProduceHandler(replicas, workers),
-                new FetchHandler(new Fetches(config, replicas, metadata, workers)),
+                new FetchHandler(new Fetches(config, brokerId, replicas, metadata, workers)),
                 new ListOffsetsHandler(replicas, workers),
                 new OffsetForLeaderEpochHandler(replicas));
     }

@@ -24,6 +24,7 @@ public final class BrokerConfig {
     /** Templates leave these as {@code key=} to mean that they are not set. */
     private static final Set<String> UNSET_WHEN_BLANK = Set.of(
             BrokerKeys.BROKER_RACK.name(),
+            BrokerKeys.REPLICA_SELECTOR_CLASS.name(),
             BrokerKeys.ADVERTISED_LISTENERS.name(),
             BrokerKeys.INTER_BROKER_LISTENER_NAME.name());
 

@@ -139,6 +139,9 @@ public final class BrokerKeys {
             .byDefault(1000)
             .atLeast(0)
             .help("How long a follower pauses after a failed fetch.");
+    public static final Setting<String> REPLICA_SELECTOR_CLASS = TABLE.ofString("replica.selector.class")
+            .oneOf("org.apache.kafka.common.replica.RackAwareReplicaSelector")
+            .help("If set, a consumer with client.rack reads from an in-sync replica with that broker.rack.");
     public static final Setting<Integer> REPLICA_SOCKET_TIMEOUT_MS = TABLE.ofInt("replica.socket.timeout.ms")
             .byDefault(30_000)
             .atLeast(1)

@@ -91,11 +91,11 @@ final class Cursor implements ReplicaWatcher {
         toldStartOffset = answer.logStartOffset();
     }
 
-    /** A follower hears of a new high watermark with its next data, or at the end of its wait. */
+    /** A follower otherwise hears of a new high watermark with its next data, or at the end of its wait. */
     @Override
     public void onChange(Change change) {
         if (session.reader.isFollower()) {
-            session.onChanged(this, change != Change.VISIBLE_RANGE);
+            session.onChanged(this, change != Change.VISIBLE_RANGE || session.relaysHighWatermark);
         } else if (change != Change.LOG_END) {
             session.onChanged(this, true);
         }

@@ -22,6 +22,9 @@ final class FetchSession {
     final int id;
     final Reader reader;
 
+    /** Set for a follower that may serve consumers, who see only as far as the high watermark that it has heard. */
+    final boolean relaysHighWatermark;
+
     private final EventLoop loop;
     private final Map<Cursor.Key, Cursor> cursors = new HashMap<>();
     private final Set<Cursor> active = new LinkedHashSet<>();
@@ -33,9 +36,10 @@ final class FetchSession {
     private int nextEpoch;
     private boolean closed;
 
-    FetchSession(int id, Reader reader, EventLoop loop) {
+    FetchSession(int id, Reader reader, EventLoop loop, boolean followersServe) {
         this.id = id;
         this.reader = reader;
+        this.relaysHighWatermark = followersServe && reader.isFollower();
         this.loop = loop;
         this.alarm = new Alarm(loop, this::onAlarm);
     }

@@ -31,15 +31,22 @@ public final class Fetches {
     private static final int OPENING_EPOCH = 0;
 
     /** @param workers for reads that may wait for the disk */
-    record Sources(Replicas replicas, MetadataCache metadata, Executor workers, int maxResponseBytes) {}
+    record Sources(
+            Replicas replicas,
+            MetadataCache metadata,
+            NearestReplica nearest,
+            Executor workers,
+            int maxResponseBytes) {}
 
     private final Sources sources;
 
     /** A consumer goes without a session when these are used up. A follower always gets one. */
     private final Semaphore consumerSessions;
 
-    public Fetches(BrokerConfig config, Replicas replicas, MetadataCache metadata, Executor workers) {
-        this.sources = new Sources(replicas, metadata, workers, config.get(BrokerKeys.FETCH_MAX_BYTES));
+    public Fetches(BrokerConfig config, int brokerId, Replicas replicas, MetadataCache metadata, Executor workers) {
+        NearestReplica nearest = new NearestReplica(
+                config.find(BrokerKeys.REPLICA_SELECTOR_CLASS).isPresent(), brokerId, metadata);
+        this.sources = new Sources(replicas, metadata, nearest, workers, config.get(BrokerKeys.FETCH_MAX_BYTES));
         this.consumerSessions = new Semaphore(config.get(BrokerKeys.MAX_INCREMENTAL_FETCH_SESSION_CACHE_SLOTS));
     }
 
@@ -84,7 +91,8 @@ public final class Fetches {
             boolean kept =
                     request.sessionEpoch() == OPENING_EPOCH && (reader.isFollower() || consumerSessions.tryAcquire());
             int id = kept ? ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE) : NO_SESSION;
-            session = new FetchSession(id, reader, channel.eventLoop());
+            session = new FetchSession(
+                    id, reader, channel.eventLoop(), sources.nearest().enabled());
             return session;
         }
 

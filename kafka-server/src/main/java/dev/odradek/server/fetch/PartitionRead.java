@@ -8,10 +8,9 @@ import dev.odradek.server.config.TopicKeys;
 import dev.odradek.server.log.EpochEnd;
 import dev.odradek.server.log.LogSlice;
 import dev.odradek.server.log.PartitionLog;
-import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.replication.Leadership;
 import dev.odradek.server.replication.Replica;
-import dev.odradek.server.replication.Replicas;
+import dev.odradek.server.replication.Role;
 import dev.odradek.server.replication.Truncation;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
@@ -29,49 +28,67 @@ final class PartitionRead {
     private final FetchRequest.Partition position;
 
     /** Set only if there are records to read. */
-    private @Nullable Leadership source;
+    private @Nullable Role source;
 
     /** Taken once, so that a racing append or watermark move cannot widen what this read shows. */
     private long limitOffset;
 
     private boolean awaitsIsr;
+    private boolean atFollower;
     private LogSlice slice = LogSlice.EMPTY;
 
-    PartitionRead(Cursor cursor, Reader reader, Replicas replicas, MetadataCache metadata) {
+    PartitionRead(Cursor cursor, Reader reader, Fetches.Sources sources) {
         this.cursor = cursor;
         this.reader = reader;
         this.position = cursor.position();
         this.answer = new FetchResponse.Partition().partitionIndex(cursor.key.partition());
         try {
-            locate(cursor.attach(replicas, metadata));
+            locate(cursor.attach(sources.replicas(), sources.metadata()), sources.nearest());
         } catch (RefusedException e) {
             fail(e.error());
         }
     }
 
-    private void locate(Replica replica) {
-        Leadership leadership = replica.leadership(position.currentLeaderEpoch());
+    private void locate(Replica replica, NearestReplica nearest) {
+        Role role = nearest.mayServeAsFollower(reader, replica.id())
+                ? replica.role(position.currentLeaderEpoch())
+                : replica.leadership(position.currentLeaderEpoch());
+        atFollower = !(role instanceof Leadership);
         requireReadableFormat(replica);
-        PartitionLog log = replica.log();
-        long offset = position.fetchOffset();
-        EpochEnd divergence = divergence(log);
-        if (offset < log.startOffset() || (divergence == null && offset > log.endOffset())) {
-            throw new RefusedException(ErrorCode.OFFSET_OUT_OF_RANGE);
+        if (role instanceof Leadership leadership) {
+            consultLeader(leadership, nearest);
+        } else {
+            requireOffsetIn(role.log());
         }
-        if (divergence == null && reader.isFollower()) {
-            leadership.onFollowerFetch(reader.replicaId(), reader.brokerEpoch(), offset);
-            awaitsIsr = !leadership.isInSync(reader.replicaId());
-        }
-        Leadership.Bounds bounds = leadership.bounds();
+        Role.Bounds bounds = role.bounds();
         answer.highWatermark(bounds.highWatermark())
                 .lastStableOffset(bounds.highWatermark())
-                .logStartOffset(log.startOffset());
+                .logStartOffset(role.log().startOffset());
         limitOffset = bounds.limitFor(reader.isFollower());
-        if (divergence != null) {
+        if (!needsAction() && position.fetchOffset() < limitOffset) {
+            source = role;
+        }
+    }
+
+    private void consultLeader(Leadership leadership, NearestReplica nearest) {
+        long offset = position.fetchOffset();
+        EpochEnd divergence = divergence(leadership.log());
+        if (divergence != null && offset >= leadership.log().startOffset()) {
             answer.divergingEpoch(
                     new FetchResponse.EpochEndOffset().epoch(divergence.epoch()).endOffset(divergence.endOffset()));
-        } else if (offset < limitOffset) {
-            source = leadership;
+            return;
+        }
+        requireOffsetIn(leadership.log());
+        if (reader.isFollower()) {
+            leadership.onFollowerFetch(reader.replicaId(), reader.brokerEpoch(), position.logStartOffset(), offset);
+            awaitsIsr = !leadership.isInSync(reader.replicaId());
+        }
+        answer.preferredReadReplica(nearest.choose(reader, leadership, offset));
+    }
+
+    private void requireOffsetIn(PartitionLog log) {
+        if (position.fetchOffset() < log.startOffset() || position.fetchOffset() > log.endOffset()) {
+            throw new RefusedException(ErrorCode.OFFSET_OUT_OF_RANGE);
         }
     }
 
@@ -123,22 +140,27 @@ final class PartitionRead {
         return true;
     }
 
-    private @Nullable LogSlice read(Leadership leadership, int maxBytes, boolean first, boolean mayBlock) {
-        PartitionLog log = leadership.log();
+    private @Nullable LogSlice read(Role role, int maxBytes, boolean first, boolean mayBlock) {
+        PartitionLog log = role.log();
         try {
             return mayBlock
                     ? log.read(position.fetchOffset(), limitOffset, maxBytes, first)
                     : log.readRecent(position.fetchOffset(), limitOffset, maxBytes, first);
         } catch (RefusedException e) {
             // A log that is cut under a read looks damaged or too short, and a consumer would give up or reset.
-            leadership.requireCurrent();
+            role.requireCurrent();
             throw e;
         }
     }
 
     private void fail(ErrorCode error) {
         release();
-        answer.errorCode(error).highWatermark(-1).lastStableOffset(-1).logStartOffset(-1);
+        // Only the leader can say that an offset does not exist, on which a consumer resets its position.
+        boolean askLeader = atFollower && error == ErrorCode.OFFSET_OUT_OF_RANGE;
+        answer.errorCode(askLeader ? ErrorCode.NOT_LEADER_OR_FOLLOWER : error)
+                .highWatermark(-1)
+                .lastStableOffset(-1)
+                .logStartOffset(-1);
     }
 
     int sizeInBytes() {
@@ -147,7 +169,9 @@ final class PartitionRead {
 
     /** Whether the reader must act on this answer before anything else can happen. */
     boolean needsAction() {
-        return answer.errorCode() != ErrorCode.NONE || answer.divergingEpoch() != null;
+        return answer.errorCode() != ErrorCode.NONE
+                || answer.divergingEpoch() != null
+                || answer.preferredReadReplica() != NearestReplica.THE_LEADER;
     }
 
     /** Whether a size limit or the end of a segment cut the records short, so that waiting would add none. */
@@ -159,9 +183,9 @@ final class PartitionRead {
         return sizeInBytes() > 0 || needsAction() || cursor.wouldLearnFrom(answer);
     }
 
-    /** A follower outside the ISR is never settled, since each of its fetches is a chance to let it in. */
+    /** Each fetch is a chance to let a follower into the ISR, or to notice that the follower serving it has left. */
     boolean isSettled() {
-        return source == null && !needsAction() && !awaitsIsr;
+        return source == null && !needsAction() && !awaitsIsr && !atFollower;
     }
 
     void release() {

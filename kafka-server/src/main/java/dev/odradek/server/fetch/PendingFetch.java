@@ -52,7 +52,7 @@ final class PendingFetch {
         wokenMeanwhile = false;
         try {
             for (Cursor cursor : session.activeCursors()) {
-                reads.add(new PartitionRead(cursor, session.reader, sources.replicas(), sources.metadata()));
+                reads.add(new PartitionRead(cursor, session.reader, sources));
             }
             if (readRecords(false)) {
                 answerOrWait();
@@ -110,7 +110,9 @@ final class PendingFetch {
 
     private boolean isWorthAnswering() {
         for (PartitionRead read : reads) {
-            if (read.needsAction() || read.leftRecordsBehind()) {
+            if (read.needsAction()
+                    || read.leftRecordsBehind()
+                    || (incremental && session.relaysHighWatermark && read.hasNews())) {
                 return true;
             }
         }

@@ -7,15 +7,16 @@ import dev.odradek.protocol.message.FetchRequest;
  *
  * @param replicaId negative for a consumer
  * @param brokerEpoch a follower's, or -1
+ * @param rack a consumer's, or empty
  */
-record Reader(int replicaId, long brokerEpoch, int version) {
+record Reader(int replicaId, long brokerEpoch, String rack, int version) {
     private static final int FIRST_VERSION_WITH_TOPIC_IDS = 13;
 
     static Reader of(FetchRequest request, int version) {
         FetchRequest.ReplicaState state = request.replicaState();
         return state == null
-                ? new Reader(request.replicaId(), -1, version)
-                : new Reader(state.replicaId(), state.replicaEpoch(), version);
+                ? new Reader(request.replicaId(), -1, request.rackId(), version)
+                : new Reader(state.replicaId(), state.replicaEpoch(), request.rackId(), version);
     }
 
     boolean isFollower() {

@@ -86,6 +86,11 @@ final class Fetcher {
         loop.execute(() -> session.remove(partition));
     }
 
+    /** Has the next fetch state this partition's position again. */
+    void report(Following partition) {
+        loop.execute(() -> session.onMoved(partition));
+    }
+
     /** Reports whether it closed. */
     boolean closeIfUnused() {
         if (assigned == 0) {

@@ -10,6 +10,8 @@ final class FollowerProgress {
     /** The follower holds all below this. */
     long offset = UNKNOWN;
 
+    long startOffset;
+
     /** The last time at which the follower held all that the leader then had. */
     long caughtUpMs;
 

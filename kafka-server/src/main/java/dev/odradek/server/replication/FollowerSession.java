@@ -56,7 +56,9 @@ final class FollowerSession {
     }
 
     void onMoved(Following partition) {
-        moved.add(partition);
+        if (partition.equals(members.get(partition.id()))) {
+            moved.add(partition);
+        }
     }
 
     /** Makes the next request a full one, which also closes the old session. */

@@ -3,6 +3,8 @@ package dev.odradek.server.replication;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
 import dev.odradek.protocol.BufferRecords;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.FetchRequest;
 import dev.odradek.protocol.message.FetchResponse;
 import dev.odradek.server.log.EpochEnd;
@@ -13,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A replica's time as follower, for one leader epoch: it applies to the log what that leader says. */
-final class Following {
+final class Following implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Following.class);
 
     final Replica replica;
@@ -25,6 +27,9 @@ final class Following {
 
     private final PartitionLog log;
     private volatile boolean ended;
+
+    /** Set once the leader has found no divergence, so that our log is a prefix of its own. */
+    private volatile boolean matchesLeader;
 
     Following(Replica replica, int leaderEpoch, Fetcher fetcher) {
         this.replica = replica;
@@ -40,6 +45,24 @@ final class Following {
 
     Uuid topicId() {
         return log.topicId();
+    }
+
+    @Override
+    public PartitionLog log() {
+        return log;
+    }
+
+    @Override
+    public Bounds bounds() {
+        requireCurrent();
+        return new Bounds(log.highWatermark(), log.endOffset(), false);
+    }
+
+    @Override
+    public void requireCurrent() {
+        if (ended || !matchesLeader) {
+            throw new RefusedException(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+        }
     }
 
     boolean hasEnded() {
@@ -77,7 +100,9 @@ final class Following {
             if (start > log.startOffset()) {
                 log.advanceStartOffset(start);
             }
+            matchesLeader = true;
         });
+        replica.notifyWatchers(ReplicaWatcher.Change.VISIBLE_RANGE);
     }
 
     /** The high watermark that came with the divergence is not adopted: it may cover records about to be cut. */

@@ -4,6 +4,7 @@ import dev.odradek.server.metadata.LeaderAndIsr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,6 +91,17 @@ public final class LeaderState {
         }
         advanceHighWatermark(nowMs);
         return true;
+    }
+
+    void onFollowerStartOffset(int replica, long startOffset) {
+        Objects.requireNonNull(follower(replica)).startOffset = startOffset;
+    }
+
+    List<Integer> followersThatServe(long offset) {
+        return followers.stream()
+                .filter(it -> committed.isr().contains(it.id) && it.startOffset <= offset && offset <= it.offset)
+                .map(it -> it.id)
+                .toList();
     }
 
     public void onTimer(long nowMs) {

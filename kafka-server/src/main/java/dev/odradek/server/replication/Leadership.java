@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * A replica's time as leader, for one epoch. It feeds events to {@link LeaderState} and carries out what that decides.
  * Its monitor guards the state and is never held across I/O, so a stalled write holds up no reader.
  */
-public final class Leadership {
+public final class Leadership implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
 
     /** @param isrProposed told each time that a leadership has a new {@link #proposal} */
@@ -31,14 +31,6 @@ public final class Leadership {
 
     /** A stored batch. {@code replicated} is null unless the writer asked to await the ISR. */
     public record Write(Appended appended, @Nullable CompletableFuture<Long> replicated) {}
-
-    /** One consistent look at the partition. */
-    public record Bounds(long highWatermark, long logEnd, boolean highWatermarkCurrent) {
-        /** A client sees only what is replicated; a follower sees all. */
-        public long limitFor(boolean follower) {
-            return follower ? logEnd : highWatermark;
-        }
-    }
 
     private final Replica replica;
     private final PartitionLog log;
@@ -69,6 +61,7 @@ public final class Leadership {
         return epoch;
     }
 
+    @Override
     public PartitionLog log() {
         return log;
     }
@@ -77,12 +70,13 @@ public final class Leadership {
         return log.id();
     }
 
+    @Override
     public synchronized Bounds bounds() {
         requireCurrent();
         return new Bounds(log.highWatermark(), log.endOffset(), state.isHighWatermarkCurrent());
     }
 
-    /** Call after a read too: once the epoch is over, the log may have been cut and rewritten under the reader. */
+    @Override
     public void requireCurrent() {
         if (ended) {
             throw new RefusedException(ErrorCode.NOT_LEADER_OR_FOLLOWER);
@@ -134,13 +128,19 @@ public final class Leadership {
         }
     }
 
-    /** Notes that a follower holds all below {@code offset}; refuses one that has no business here. */
-    public void onFollowerFetch(int follower, long brokerEpoch, long offset) {
+    /** Notes that a follower holds all from {@code startOffset} to {@code offset}; refuses one that has no business here. */
+    public void onFollowerFetch(int follower, long brokerEpoch, long startOffset, long offset) {
         update(nowMs -> {
             if (!state.onFetch(follower, brokerEpoch, offset, nowMs)) {
                 throw new RefusedException(ErrorCode.NOT_LEADER_OR_FOLLOWER);
             }
+            state.onFollowerStartOffset(follower, startOffset);
         });
+    }
+
+    /** The followers in the ISR at which a consumer could read on from {@code offset}. */
+    public synchronized List<Integer> followersThatServe(long offset) {
+        return state.followersThatServe(offset);
     }
 
     public synchronized boolean isInSync(int follower) {

@@ -25,7 +25,7 @@ public final class OffsetQuery {
     /** Null if no record matches. A client sees the log up to the high watermark, a follower all of it. */
     public static @Nullable TimedOffset answer(Leadership leadership, long query, boolean forFollower) {
         PartitionLog log = leadership.log();
-        Leadership.Bounds bounds = leadership.bounds();
+        Role.Bounds bounds = leadership.bounds();
         if (query == EARLIEST || query == EARLIEST_LOCAL) {
             long start = log.startOffset();
             return new TimedOffset(NO_TIMESTAMP, start, log.epochAt(start));

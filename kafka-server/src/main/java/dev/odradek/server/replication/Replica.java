@@ -29,14 +29,23 @@ public final class Replica {
     private volatile Settings settings;
     private volatile int leaderEpoch = ANY_EPOCH;
     private volatile @Nullable Leadership leadership;
-    private @Nullable Following following;
+    private volatile @Nullable Following following;
 
     Replica(PartitionLog log, DiskLane lane, Settings settings) {
         this.log = log;
         this.lane = lane;
         this.settings = settings;
         log.configure(settings);
-        log.onStartOffsetMoved(() -> notifyWatchers(Change.VISIBLE_RANGE));
+        log.onStartOffsetMoved(this::onStartOffsetMoved);
+    }
+
+    /** A leader must know its followers' starts, or it would send a consumer to one that lacks its offset. */
+    private void onStartOffsetMoved() {
+        notifyWatchers(Change.VISIBLE_RANGE);
+        Following current = following;
+        if (current != null) {
+            current.fetcher.report(current);
+        }
     }
 
     public TopicPartition id() {
@@ -68,6 +77,14 @@ public final class Replica {
             throw new RefusedException(ErrorCode.NOT_LEADER_OR_FOLLOWER);
         }
         return current;
+    }
+
+    /** As {@link #leadership}, for a reader that a follower may serve too. */
+    public Role role(int expectedEpoch) {
+        Following current = following;
+        return current != null && (expectedEpoch < 0 || expectedEpoch == current.leaderEpoch)
+                ? current
+                : leadership(expectedEpoch);
     }
 
     /** Appends a validated batch under whichever epoch this broker leads in. */
@@ -156,14 +173,16 @@ public final class Replica {
         synchronized (writeLock) {
             // Drops epochs that this broker began but wrote nothing in, which no other log knows.
             log.truncateTo(log.endOffset());
-            following = new Following(this, leaderEpoch, fetcher);
-            fetcher.add(following);
+            Following next = new Following(this, leaderEpoch, fetcher);
+            following = next;
+            fetcher.add(next);
         }
     }
 
     private void stopFollowing() {
-        if (following != null) {
-            following.end();
+        Following previous = following;
+        if (previous != null) {
+            previous.end();
             following = null;
         }
     }

@@ -50,12 +50,15 @@ class PartitionReadTest {
             batch.append(0, null, new byte[1]);
             replicas.require(ORDERS).append(batch.close(), false, 0);
 
-            Reader consumer = new Reader(-1, -1, 12);
+            Reader consumer = new Reader(-1, -1, "", 12);
             Cursor cursor = new Cursor(
-                    new FetchSession(0, consumer, loop),
+                    new FetchSession(0, consumer, loop, false),
                     new Cursor.Key(ORDERS.topic(), Uuid.ZERO_UUID, 0),
                     new FetchRequest.Partition().partitionMaxBytes(1000));
-            PartitionRead read = new PartitionRead(cursor, consumer, replicas, metadata);
+            PartitionRead read = new PartitionRead(
+                    cursor,
+                    consumer,
+                    new Fetches.Sources(replicas, metadata, new NearestReplica(false, 0, metadata), Runnable::run, 1));
             assertThat(read.answer.highWatermark()).isEqualTo(1);
 
             roles.assign(election(1, 2));

@@ -16,11 +16,18 @@ import picocli.CommandLine.Option;
         showDefaultValues = true,
         description = "Starts three brokers of each server in turn, and measures each workload on them.")
 final class Benchmark implements Runnable {
+    private static final List<Row> ROWS = List.of(
+            new ProduceRow("6-partitions", 6, 1_000),
+            new ProduceRow("1-partition", 1, 1_000),
+            ClientRow.produce("client-produce", 1),
+            ClientRow.produce("client-8-threads", 8),
+            ClientRow.consume("client-consume"));
+
     @Option(names = "--servers", split = ",", paramLabel = "SERVER", description = "Which servers to measure.")
     Set<Implementation> servers = EnumSet.allOf(Implementation.class);
 
     @Option(names = "--rows", split = ",", paramLabel = "ROW", description = "Which workloads to run.")
-    List<String> rowNames = Row.ALL.stream().map(Row::name).toList();
+    List<String> rowNames = ROWS.stream().map(Row::name).toList();
 
     @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Load before a cluster's first row.")
     int warmUpS = 45;
@@ -99,7 +106,7 @@ final class Benchmark implements Runnable {
     }
 
     private static Row row(String name) {
-        return Row.ALL.stream()
+        return ROWS.stream()
                 .filter(row -> row.name().equals(name))
                 .findAny()
                 .orElseThrow(() -> new IllegalArgumentException("There is no row '" + name + "'. --help lists them."));

@@ -25,6 +25,7 @@ public final class ClusterPlan {
     private final List<Implementation> brokers;
     private final Map<String, Object> chosenSettings = new HashMap<>();
     private int zooKeeperCount = 1;
+    private boolean racks;
     private Jvm jvm = Jvm.QUICK;
 
     ClusterPlan(List<Implementation> brokers) {
@@ -34,6 +35,12 @@ public final class ClusterPlan {
     public ClusterPlan withEnsemble() {
         zooKeeperCount = 3;
         return this;
+    }
+
+    /** Puts broker N in the rack {@code rack-N}, and lets consumers read from their own rack. */
+    public ClusterPlan withRacks() {
+        racks = true;
+        return with("replica.selector.class", "org.apache.kafka.common.replica.RackAwareReplicaSelector");
     }
 
     /** Sets a key on every broker. */
@@ -71,6 +78,9 @@ public final class ClusterPlan {
         for (int id = 0; id < brokers.size(); id++) {
             Map<String, Object> settings = brokerSettings();
             settings.putAll(membership);
+            if (racks) {
+                settings.put("broker.rack", "rack-" + id);
+            }
             servers.add(server(brokers.get(id), id, "PLAINTEXT", Ports.free(), settings, folder));
         }
         return new Cluster(folder, zooKeepers, controllers, servers);
