@@ -51,6 +51,10 @@ public final class ClientSettings {
             "group.protocol",
             "group.remote.assignor");
 
+    /** Parts of the keys that the built-in serializers and deserializers read. */
+    private static final List<String> SERIALIZER_KEYS =
+            List.of("serializer.encoding", "deserializer.type", "default.list.");
+
     private final String kind;
     private final Map<String, Object> given = new TreeMap<>();
     private final Settings parsed;
@@ -77,7 +81,7 @@ public final class ClientSettings {
     List<String> warnings(SettingTable table) {
         List<String> warnings = new ArrayList<>();
         for (String key : given.keySet()) {
-            if (table.names().contains(key) || key.endsWith("serializer.encoding")) {
+            if (table.names().contains(key) || SERIALIZER_KEYS.stream().anyMatch(key::contains)) {
                 continue;
             }
             warnings.add(
@@ -146,15 +150,11 @@ public final class ClientSettings {
     /** An instance of {@code value}: a class or its name, which was given under {@code key}. */
     public static <T> T instantiate(String key, Object value, Class<T> type) {
         try {
-            Class<?> named = value instanceof Class<?> loaded
-                    ? loaded
-                    : load(ownClassName(value.toString().strip()));
+            Class<?> named = resolve(key, value);
             if (!type.isAssignableFrom(named)) {
                 throw new ConfigException(key, named.getName(), "expected a class that implements " + type.getName());
             }
             return type.cast(named.getConstructor().newInstance());
-        } catch (ClassNotFoundException e) {
-            throw new ConfigException(key, value, "there is no such class on the class path");
         } catch (NoClassDefFoundError e) {
             throw new ConfigException(key, value, "it needs " + e.getMessage() + ", which is not on the class path");
         } catch (ReflectiveOperationException e) {
@@ -164,6 +164,17 @@ public final class ClientSettings {
                     e.getCause() != null
                             ? "its constructor threw " + e.getCause()
                             : "expected a public class with a public constructor without arguments");
+        }
+    }
+
+    /** The class that {@code value} is or names. */
+    public static Class<?> resolve(String key, Object value) {
+        try {
+            return value instanceof Class<?> loaded
+                    ? loaded
+                    : load(ownClassName(value.toString().strip()));
+        } catch (ClassNotFoundException e) {
+            throw new ConfigException(key, value, "there is no such class on the class path");
         }
     }
 

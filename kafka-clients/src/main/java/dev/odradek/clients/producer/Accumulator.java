@@ -3,10 +3,13 @@ package dev.odradek.clients.producer;
 import static java.util.Objects.requireNonNull;
 
 import dev.odradek.clients.internal.ClientSettings;
+import dev.odradek.clients.internal.ClusterLayout;
 import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
 import dev.odradek.clients.internal.TopicLayout;
+import dev.odradek.common.Cluster;
+import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.InterruptException;
 import dev.odradek.common.errors.RecordTooLargeException;
 import dev.odradek.common.errors.TimeoutException;
@@ -15,11 +18,13 @@ import dev.odradek.network.Transport;
 import dev.odradek.record.Compression;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The half of the producer that runs on the sending threads: it puts records into batches, within the memory limit. */
@@ -30,18 +35,25 @@ final class Accumulator {
     private final int maxRequestBytes;
     private final int memoryBytes;
     private final int batchBytes;
+    private final boolean ignoreKeys;
     private final Semaphore freeBytes;
     private final Map<String, TopicAppender> topics = new ConcurrentHashMap<>();
+    private @Nullable ClusterLayout latestLayout;
 
-    Accumulator(ClientSettings settings, DeliveryRules rules, ClusterLinks links) {
+    /** Made only for a partitioner, and dropped when the layout changes. */
+    private volatile @Nullable Cluster cluster;
+
+    Accumulator(ClientSettings settings, DeliveryRules rules, ClusterLinks links, ProducerMetrics metrics) {
         this.links = links;
         this.compression = Compression.forName(settings.get(ProducerKeys.COMPRESSION_TYPE));
         this.maxRequestBytes = rules.maxRequestBytes();
         this.memoryBytes = (int) Math.min(settings.get(ProducerKeys.BUFFER_MEMORY), Integer.MAX_VALUE);
         this.batchBytes =
                 Math.max(1, Math.min(settings.get(ProducerKeys.BATCH_SIZE), Math.min(maxRequestBytes, memoryBytes)));
+        this.ignoreKeys = settings.get(ProducerKeys.IGNORE_KEYS);
         this.freeBytes = new Semaphore(memoryBytes, true);
-        this.sender = new Sender(settings, rules, links, freeBytes, this::adopt);
+        this.sender = new Sender(settings, rules, links, freeBytes, metrics, this::adopt);
+        metrics.watchMemory(memoryBytes, freeBytes);
     }
 
     Sender sender() {
@@ -57,19 +69,22 @@ final class Accumulator {
             return append(topicName, partition, record, deadline.remainingMs());
         }
         PendingRecord pending = target.tryAppend(record);
-        while (pending == null && partition == null && record.key == null && topic.movedOnFrom(target)) {
+        while (pending == null
+                && partition == null
+                && (record.key == null || ignoreKeys)
+                && topic.movedOnFrom(target)) {
             target = topic.sticky();
             pending = target.tryAppend(record);
         }
         return pending != null ? pending : appendToNewBatch(target, record, maxBlockMs);
     }
 
-    private static @Nullable PartitionAppender choose(
+    private @Nullable PartitionAppender choose(
             TopicAppender topic, @Nullable Integer partition, SerializedRecord record) {
         if (partition != null) {
             return topic.partition(partition);
         }
-        return record.key == null ? topic.sticky() : topic.partitionOf(record.key);
+        return record.key == null || ignoreKeys ? topic.sticky() : topic.partitionOf(record.key);
     }
 
     private PendingRecord appendToNewBatch(PartitionAppender target, SerializedRecord record, long maxBlockMs) {
@@ -130,9 +145,9 @@ final class Accumulator {
                 .retry(
                         doing,
                         deadline,
-                        () -> links.lookUp(List.of(topic), true).thenApply(cluster -> {
-                            TopicLayout layout = cluster.topic(topic).checked();
-                            sender.learn(layout);
+                        () -> links.lookUp(List.of(topic), true).thenApply(answer -> {
+                            TopicLayout layout = answer.topic(topic).checked();
+                            sender.learn(answer);
                             if (partition >= layout.partitions().size()) {
                                 throw new UnknownTopicOrPartitionException("it has no partition " + partition
                                         + ", only " + layout.partitions().size() + " partitions");
@@ -153,17 +168,58 @@ final class Accumulator {
         }
     }
 
+    /** Returns what is left of {@code maxBlockMs} once the topic is known. */
+    long awaitTopic(String topic, long maxBlockMs) {
+        if (topics.containsKey(topic)) {
+            return maxBlockMs;
+        }
+        Deadline deadline = Deadline.after(maxBlockMs);
+        lookUp(topic, 0, deadline);
+        return deadline.remainingMs();
+    }
+
     TopicLayout layout(String topic, long maxBlockMs) {
         TopicAppender known = topics.get(topic);
         return known != null ? known.layout() : lookUp(topic, 0, Deadline.after(maxBlockMs));
     }
 
-    /** Runs on the loop. */
-    private void adopt(TopicLayout layout) {
-        topics.computeIfAbsent(
-                        layout.name(),
-                        name -> new TopicAppender(
-                                layout, partition -> new PartitionAppender(partition, sender, batchBytes)))
-                .update(layout);
+    /** Every topic that has been looked up so far. */
+    Cluster cluster() {
+        Cluster known = cluster;
+        return known != null ? known : describeCluster();
+    }
+
+    private synchronized Cluster describeCluster() {
+        ClusterLayout latest = requireNonNull(latestLayout);
+        List<TopicLayout> layouts =
+                topics.values().stream().map(TopicAppender::layout).toList();
+        Cluster described = new Cluster(
+                latest.clusterId(),
+                latest.brokers().values(),
+                layouts.stream().flatMap(layout -> layout.toInfos().stream()).toList(),
+                Set.of(),
+                layouts.stream()
+                        .filter(TopicLayout::internal)
+                        .map(TopicLayout::name)
+                        .collect(Collectors.toSet()),
+                latest.controller());
+        cluster = described;
+        return described;
+    }
+
+    /** Runs on the loop. The old cluster goes first, so whoever finds a new topic here also finds it in the cluster. */
+    private synchronized void adopt(ClusterLayout latest) {
+        cluster = null;
+        latestLayout = latest;
+        for (TopicLayout layout : latest.topics().values()) {
+            if (layout.exists()) {
+                topics.computeIfAbsent(layout.name(), name -> new TopicAppender(layout, this::newAppender))
+                        .update(layout);
+            }
+        }
+    }
+
+    private PartitionAppender newAppender(TopicPartition partition) {
+        return new PartitionAppender(partition, sender, batchBytes);
     }
 }

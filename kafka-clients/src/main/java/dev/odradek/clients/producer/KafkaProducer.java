@@ -6,6 +6,8 @@ import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
 import dev.odradek.common.KafkaException;
+import dev.odradek.common.Metric;
+import dev.odradek.common.MetricName;
 import dev.odradek.common.PartitionInfo;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.ApiException;
@@ -13,6 +15,7 @@ import dev.odradek.common.errors.InterruptException;
 import dev.odradek.common.errors.SerializationException;
 import dev.odradek.common.serialization.Serializer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +25,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The {@link Producer}. A send encodes its record into a batch on the caller's thread, and one network thread delivers
@@ -30,11 +34,14 @@ import org.jspecify.annotations.Nullable;
 public class KafkaProducer<K, V> implements Producer<K, V> {
     private final Serializer<K> keySerializer;
     private final Serializer<V> valueSerializer;
+    private final @Nullable Partitioner partitioner;
+    private final Interceptors<K, V> interceptors;
+    private final ProducerMetrics metrics;
     private final long maxBlockMs;
     private final ClientLoop loop;
     private final Accumulator accumulator;
     private final Sender sender;
-    private final AtomicBoolean serializersClosed = new AtomicBoolean();
+    private final AtomicBoolean pluginsClosed = new AtomicBoolean();
 
     public KafkaProducer(Map<String, Object> settings) {
         this(settings, null, null);
@@ -60,10 +67,15 @@ public class KafkaProducer<K, V> implements Producer<K, V> {
         DeliveryRules rules = DeliveryRules.of(settings);
         keySerializer = keys != null ? keys : serializer(settings, true);
         valueSerializer = values != null ? values : serializer(settings, false);
+        partitioner = settings.find(ProducerKeys.PARTITIONER_CLASS).orElse("").isEmpty()
+                ? null
+                : settings.instantiate(ProducerKeys.PARTITIONER_CLASS, Partitioner.class);
+        interceptors = new Interceptors<>(settings);
+        metrics = new ProducerMetrics(settings);
         maxBlockMs = settings.get(ProducerKeys.MAX_BLOCK_MS);
         ClusterLinks links = new ClusterLinks(settings);
         loop = links.loop();
-        accumulator = new Accumulator(settings, rules, links);
+        accumulator = new Accumulator(settings, rules, links, metrics);
         sender = accumulator.sender();
     }
 
@@ -81,9 +93,36 @@ public class KafkaProducer<K, V> implements Producer<K, V> {
 
     @Override
     public Future<RecordMetadata> send(ProducerRecord<K, V> record, @Nullable Callback callback) {
+        if (interceptors.all().isEmpty()) {
+            return sendAsIs(record, callback);
+        }
+        ProducerRecord<K, V> intercepted = interceptors.onSend(record);
+        return sendAsIs(intercepted, interceptors.before(callback, intercepted.headers()));
+    }
+
+    private Future<RecordMetadata> sendAsIs(ProducerRecord<K, V> record, @Nullable Callback callback) {
+        try {
+            return append(record, callback);
+        } catch (RuntimeException e) {
+            return refuse(record, callback, e);
+        }
+    }
+
+    private PendingRecord append(ProducerRecord<K, V> record, @Nullable Callback callback) {
         sender.requireOpen();
         byte[] key = serialize(keySerializer, record, record.key());
         byte[] value = serialize(valueSerializer, record, record.value());
+        Integer partition = record.partition();
+        long blockMs = maxBlockMs;
+        if (partition == null && partitioner != null) {
+            blockMs = accumulator.awaitTopic(record.topic(), maxBlockMs);
+            partition = partitioner.partition(
+                    record.topic(), record.key(), key, record.value(), value, accumulator.cluster());
+            if (partition < 0) {
+                throw new IllegalArgumentException(
+                        partitioner.getClass().getName() + " chose the negative partition " + partition);
+            }
+        }
         Long timestamp = record.timestamp();
         SerializedRecord serialized = new SerializedRecord(
                 timestamp != null ? timestamp : System.currentTimeMillis(),
@@ -91,15 +130,23 @@ public class KafkaProducer<K, V> implements Producer<K, V> {
                 value,
                 record.headers().toArray(),
                 callback);
-        try {
-            return accumulator.append(record.topic(), record.partition(), serialized, maxBlockMs);
-        } catch (ApiException e) {
-            if (callback != null) {
-                int partition = Objects.requireNonNullElse(record.partition(), RecordMetadata.UNKNOWN_PARTITION);
-                callback.onCompletion(RecordMetadata.ofFailure(new TopicPartition(record.topic(), partition)), e);
-            }
-            return CompletableFuture.failedFuture(e);
+        return accumulator.append(record.topic(), partition, serialized, blockMs);
+    }
+
+    /** What the cluster or a limit refuses goes to the callback and the future. The caller's own mistakes are thrown. */
+    private Future<RecordMetadata> refuse(
+            ProducerRecord<K, V> record, @Nullable Callback callback, RuntimeException cause) {
+        metrics.onRefused(cause);
+        int partition = Objects.requireNonNullElse(record.partition(), RecordMetadata.UNKNOWN_PARTITION);
+        RecordMetadata metadata = RecordMetadata.ofFailure(new TopicPartition(record.topic(), partition));
+        if (!(cause instanceof ApiException)) {
+            interceptors.onAcknowledgement(metadata, cause, record.headers());
+            throw cause;
         }
+        if (callback != null) {
+            callback.onCompletion(metadata, cause);
+        }
+        return CompletableFuture.failedFuture(cause);
     }
 
     private static <T> byte @Nullable [] serialize(
@@ -136,11 +183,29 @@ public class KafkaProducer<K, V> implements Producer<K, V> {
     }
 
     @Override
+    public Map<MetricName, ? extends Metric> metrics() {
+        return metrics.all();
+    }
+
+    @Override
     public void close(Duration timeout) {
         sender.close(Deadline.after(timeout));
-        if (!serializersClosed.getAndSet(true)) {
-            keySerializer.close();
-            valueSerializer.close();
+        if (!pluginsClosed.getAndSet(true)) {
+            interceptors.all().forEach(KafkaProducer::closePlugin);
+            Arrays.asList(keySerializer, valueSerializer, partitioner).forEach(KafkaProducer::closePlugin);
+        }
+    }
+
+    /** One that fails to close must not keep the others open. */
+    private static void closePlugin(@Nullable AutoCloseable plugin) {
+        if (plugin == null) {
+            return;
+        }
+        try {
+            plugin.close();
+        } catch (Exception e) {
+            LoggerFactory.getLogger(KafkaProducer.class)
+                    .warn("{} failed to close", plugin.getClass().getName(), e);
         }
     }
 }

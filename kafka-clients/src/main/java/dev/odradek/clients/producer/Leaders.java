@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.odradek.clients.internal.Backoff;
 import dev.odradek.clients.internal.ClientSettings;
+import dev.odradek.clients.internal.ClusterLayout;
 import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.MetadataWatch;
@@ -24,7 +25,7 @@ final class Leaders {
     private final DeliveryRules rules;
     private final Backoff backoff;
     private final long maxIdleMs;
-    private final Consumer<TopicLayout> onTopic;
+    private final Consumer<ClusterLayout> onLayout;
     private final Runnable onChange;
     private final MetadataWatch metadata;
     private final Map<String, List<PartitionQueue>> queues = new HashMap<>();
@@ -36,12 +37,12 @@ final class Leaders {
             ClientSettings settings,
             DeliveryRules rules,
             ClusterLinks links,
-            Consumer<TopicLayout> onTopic,
+            Consumer<ClusterLayout> onLayout,
             Runnable onChange) {
         this.rules = rules;
         this.backoff = links.loop().backoff();
         this.maxIdleMs = settings.get(ProducerKeys.METADATA_MAX_IDLE_MS);
-        this.onTopic = onTopic;
+        this.onLayout = onLayout;
         this.onChange = onChange;
         this.metadata = new MetadataWatch(links, settings, this::interest, this::onMetadata);
     }
@@ -67,7 +68,13 @@ final class Leaders {
     }
 
     /** The queues exist before the sending threads hear of the partitions. */
-    void learn(TopicLayout topic) {
+    void learn(ClusterLayout cluster) {
+        cluster.topics().values().stream().filter(TopicLayout::exists).forEach(this::pointAtLeaders);
+        onLayout.accept(cluster);
+        onChange.run();
+    }
+
+    private void pointAtLeaders(TopicLayout topic) {
         List<PartitionQueue> known = queues.computeIfAbsent(topic.name(), name -> new ArrayList<>());
         for (PartitionLayout partition : topic.partitions()) {
             if (partition.index() == known.size()) {
@@ -75,7 +82,6 @@ final class Leaders {
             }
             known.get(partition.index()).onLeader(partition.leader());
         }
-        onTopic.accept(topic);
     }
 
     private MetadataWatch.Interest interest() {
@@ -85,7 +91,6 @@ final class Leaders {
     }
 
     private void onMetadata() {
-        metadata.layout().topics().values().stream().filter(TopicLayout::exists).forEach(this::learn);
-        onChange.run();
+        learn(metadata.layout());
     }
 }

@@ -34,6 +34,10 @@ record Outcome(ErrorCode error, @Nullable KafkaException failure, long baseOffse
         return new Outcome(error, Errors.of(error, partition, detail), -1, -1);
     }
 
+    boolean isTooLarge() {
+        return error == ErrorCode.MESSAGE_TOO_LARGE || error == ErrorCode.RECORD_LIST_TOO_LARGE;
+    }
+
     /** The broker does not have the batch, and misses one before it. */
     boolean isGap() {
         return error == ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER || error == ErrorCode.UNKNOWN_PRODUCER_ID;

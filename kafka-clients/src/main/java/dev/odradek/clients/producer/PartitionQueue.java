@@ -50,6 +50,10 @@ final class PartitionQueue {
             due = true;
         }
 
+        boolean isRetry() {
+            return failures > 0;
+        }
+
         Outcome outcome() {
             return requireNonNull(outcome);
         }
@@ -117,6 +121,9 @@ final class PartitionQueue {
             if (!entry.inFlight && entry.outcome == null) {
                 return entry.due ? entry : null;
             }
+            if (entry.outcome == null && !entry.batch.pieces().isWhole()) {
+                break; // Nothing may overtake the pieces that are still to come.
+            }
         }
         return null;
     }
@@ -151,7 +158,8 @@ final class PartitionQueue {
         entry.batch.seal();
         if (rules.idempotent() && entry.sequence == UNNUMBERED) {
             entry.sequence = nextSequence;
-            nextSequence = RecordBatch.sequenceAfter(nextSequence, entry.batch.recordCount());
+            nextSequence =
+                    RecordBatch.sequenceAfter(nextSequence, entry.batch.pieces().remaining());
         }
         ByteBuf bytes = entry.batch.encode(producerId, epoch, entry.sequence);
         entry.inFlight = true;
@@ -164,7 +172,7 @@ final class PartitionQueue {
         inFlight--;
         boolean oldest = entry == entries.peek();
         if (result.failure() == null) {
-            settle(entry, result);
+            endPiece(entry, result);
             if (oldest && !mustRenumber) {
                 pipelining = true;
                 failuresInARow = 0;
@@ -183,8 +191,18 @@ final class PartitionQueue {
             if (oldest) {
                 pause(result.failure(), nowMs);
             }
-        } else {
+        } else if (!result.isTooLarge() || !entry.batch.pieces().halve()) {
+            endPiece(entry, result);
+        }
+    }
+
+    /** The pieces share out the sequences of their batch, so those of later batches stay right. */
+    private void endPiece(Entry entry, Outcome result) {
+        int length = entry.batch.pieces().length();
+        if (entry.outcome != null || !entry.batch.pieces().advance(result)) {
             settle(entry, result);
+        } else if (entry.sequence != UNNUMBERED) {
+            entry.sequence = RecordBatch.sequenceAfter(entry.sequence, length);
         }
     }
 

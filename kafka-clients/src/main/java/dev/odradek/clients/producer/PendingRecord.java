@@ -30,7 +30,8 @@ final class PendingRecord implements Future<RecordMetadata> {
         this.callback = record.callback;
     }
 
-    void runCallback(Outcome outcome) {
+    void runCallback(Outcome ofBatch) {
+        Outcome outcome = batch.pieces().outcomeOf(index, ofBatch);
         try {
             requireNonNull(callback).onCompletion(metadata(outcome), outcome.failure());
         } catch (Throwable e) { // Even an AssertionError must not keep the other records from completing.
@@ -43,10 +44,17 @@ final class PendingRecord implements Future<RecordMetadata> {
             return RecordMetadata.ofFailure(batch.partition());
         }
         long time = outcome.logAppendTimeMs() >= 0 ? outcome.logAppendTimeMs() : timestamp;
-        return new RecordMetadata(batch.partition(), outcome.baseOffset(), index, time, keySize, valueSize);
+        return new RecordMetadata(
+                batch.partition(),
+                outcome.baseOffset(),
+                index - batch.pieces().startOf(index),
+                time,
+                keySize,
+                valueSize);
     }
 
-    private RecordMetadata report(Outcome outcome) throws ExecutionException {
+    private RecordMetadata report(Outcome ofBatch) throws ExecutionException {
+        Outcome outcome = batch.pieces().outcomeOf(index, ofBatch);
         if (outcome.failure() != null) {
             throw new ExecutionException(outcome.failure());
         }

@@ -26,15 +26,21 @@ final class ProduceCall {
     private final Map<TopicPartition, Part> parts = new LinkedHashMap<>();
     private final Map<TopicPartition, Outcome> answers = new HashMap<>();
     private long sizeInBytes;
+    private int recordCount;
 
     /** Takes over the reference to {@code bytes}, which must outlive a batch that expires while the link is opening. */
     void add(PartitionQueue.Entry entry, ByteBuf bytes) {
         parts.put(entry.batch.partition(), new Part(entry, bytes));
         sizeInBytes += bytes.readableBytes();
+        recordCount += entry.batch.pieces().length();
     }
 
     boolean isEmpty() {
         return parts.isEmpty();
+    }
+
+    int recordCount() {
+        return recordCount;
     }
 
     long sizeInBytes() {

@@ -1,9 +1,12 @@
 package dev.odradek.clients.producer;
 
+import dev.odradek.common.Metric;
+import dev.odradek.common.MetricName;
 import dev.odradek.common.PartitionInfo;
 import java.io.Closeable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,9 @@ public interface Producer<K, V> extends Closeable {
     void flush();
 
     List<PartitionInfo> partitionsFor(String topic);
+
+    /** Counts, rates and sizes under Kafka's names, in {@code producer-metrics} and {@code producer-topic-metrics}. */
+    Map<MetricName, ? extends Metric> metrics();
 
     /** Waits for the earlier records, each of which ends within {@code delivery.timeout.ms}. */
     @Override

@@ -1,9 +1,15 @@
 package dev.odradek.clients.producer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.header.internals.RecordHeaders;
 import dev.odradek.record.BatchBuilder;
 import dev.odradek.record.Compression;
+import dev.odradek.record.RecordBatch;
+import dev.odradek.record.RecordCursor;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +27,7 @@ final class ProducerBatch {
     private final int fullAtBytes;
     private final List<PendingRecord> withCallbacks = new ArrayList<>();
     private final CompletableFuture<Outcome> result = new CompletableFuture<>();
+    private @Nullable Pieces pieces;
     private boolean sealed;
     private boolean full;
     private int sizeInBytes;
@@ -54,6 +61,14 @@ final class ProducerBatch {
 
     synchronized void seal() {
         sealed = true;
+        if (pieces == null) {
+            pieces = new Pieces(builder.recordCount());
+        }
+    }
+
+    /** For the loop once it has called {@link #seal}, and for all once there is a result. */
+    Pieces pieces() {
+        return requireNonNull(pieces);
     }
 
     synchronized boolean isFull() {
@@ -82,11 +97,25 @@ final class ProducerBatch {
         return result;
     }
 
-    /** Compresses the batch if that is still to do. The caller releases what it gets. */
+    /** The current piece, compressed. The caller releases what it gets. */
     ByteBuf encode(long producerId, int epoch, int sequence) {
         seal();
-        builder.close(producerId, epoch, sequence);
-        return buffer.retain();
+        RecordBatch whole = builder.close(producerId, epoch, sequence);
+        if (pieces().isWhole()) {
+            return buffer.retain();
+        }
+        ByteBuf copy = Unpooled.buffer();
+        BatchBuilder piece = new BatchBuilder(copy, whole.compression());
+        RecordCursor cursor = new RecordCursor().reset(whole);
+        for (int index = 0; piece.recordCount() < pieces().length() && cursor.next(); index++) {
+            if (index >= pieces().start()) {
+                RecordHeaders headers = new RecordHeaders();
+                cursor.forEachHeader(headers::add);
+                piece.append(cursor.timestamp(), cursor.key(), cursor.value(), headers.toArray());
+            }
+        }
+        piece.close(producerId, epoch, sequence);
+        return copy;
     }
 
     /** For a batch whose only record's send throws. */

@@ -3,6 +3,7 @@ package dev.odradek.clients.producer;
 import dev.odradek.clients.internal.ClientKeys;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
+import java.util.List;
 
 /** The producer's settings. */
 final class ProducerKeys {
@@ -61,9 +62,18 @@ final class ProducerKeys {
             .byDefault(300_000L)
             .atLeast(5000)
             .help("How long after its last record a topic's metadata is still refreshed.");
+    static final Setting<String> PARTITIONER_CLASS = TABLE.ofString(ProducerConfig.PARTITIONER_CLASS_CONFIG)
+            .help(
+                    "The class of a Partitioner. Without one, a key is hashed, and records without a key stick together.");
+    static final Setting<Boolean> IGNORE_KEYS = TABLE.ofBoolean(ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG)
+            .byDefault(false)
+            .help("Whether records with a key are placed like those without. A partitioner.class overrides this.");
+    static final Setting<List<String>> INTERCEPTOR_CLASSES = TABLE.ofList(ProducerConfig.INTERCEPTOR_CLASSES_CONFIG)
+            .byDefault(List.of())
+            .help("The classes of the ProducerInterceptors, in the order in which they see a record.");
 
     static {
-        TABLE.ofString("transactional.id")
+        TABLE.ofString(ProducerConfig.TRANSACTIONAL_ID_CONFIG)
                 .allowing("no value, as this producer has no transactions", value -> false)
                 .help("Refused, so that nobody relies on a transaction that does not happen.");
     }

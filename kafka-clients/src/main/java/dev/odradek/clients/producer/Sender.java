@@ -5,15 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.odradek.clients.internal.Alarm;
 import dev.odradek.clients.internal.ClientLoop;
 import dev.odradek.clients.internal.ClientSettings;
+import dev.odradek.clients.internal.ClusterLayout;
 import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
-import dev.odradek.clients.internal.TopicLayout;
 import dev.odradek.clients.producer.PartitionQueue.Entry;
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.Node;
 import dev.odradek.common.errors.InvalidMetadataException;
 import dev.odradek.common.errors.LeaderNotAvailableException;
+import io.netty.buffer.ByteBuf;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -41,6 +42,7 @@ final class Sender {
     private final ClusterLinks links;
     private final ClientLoop loop;
     private final Semaphore freeBytes;
+    private final ProducerMetrics metrics;
     private final Leaders leaders;
     private final ProducerIds producerIds;
     private final Alarm alarm;
@@ -61,12 +63,14 @@ final class Sender {
             DeliveryRules rules,
             ClusterLinks links,
             Semaphore freeBytes,
-            Consumer<TopicLayout> onTopic) {
+            ProducerMetrics metrics,
+            Consumer<ClusterLayout> onLayout) {
         this.rules = rules;
         this.links = links;
         this.loop = links.loop();
         this.freeBytes = freeBytes;
-        this.leaders = new Leaders(settings, rules, links, onTopic, this::offerAll);
+        this.metrics = metrics;
+        this.leaders = new Leaders(settings, rules, links, onLayout, this::offerAll);
         this.producerIds = new ProducerIds(links, rules.timeoutMs(), this::offerAll, this::failAll);
         this.alarm = new Alarm(loop.eventLoop(), this::onAlarm);
     }
@@ -129,9 +133,8 @@ final class Sender {
         return latestFailure != null ? latestFailure : leaders.failure();
     }
 
-    void learn(TopicLayout topic) {
-        leaders.learn(topic);
-        offerAll();
+    void learn(ClusterLayout cluster) {
+        leaders.learn(cluster);
     }
 
     private void accept(ProducerBatch batch) {
@@ -242,15 +245,17 @@ final class Sender {
             }
             line.waiting.remove(queue);
             if (entry != null) {
-                encode(entry, call);
+                encode(entry, call, nowMs);
             }
         }
         return call;
     }
 
-    private void encode(Entry entry, ProduceCall call) {
+    private void encode(Entry entry, ProduceCall call, long nowMs) {
         try {
-            call.add(entry, entry.queue.send(entry));
+            ByteBuf bytes = entry.queue.send(entry);
+            call.add(entry, bytes);
+            metrics.onBatchSent(entry.batch, bytes.readableBytes(), entry.isRetry(), nowMs - entry.createdMs);
         } catch (RuntimeException | LinkageError e) { // A codec's native library may not load.
             fail(entry, new KafkaException("Cannot compress a batch: " + e, e));
         }
@@ -262,9 +267,12 @@ final class Sender {
         }
         List<Entry> entries = call.entries();
         line.inFlight++;
+        long sentMs = Deadline.nowMs();
+        metrics.onRequest(call.recordCount(), call.sizeInBytes());
         call.send(links.link(broker, ClusterLinks.Lane.DATA), rules.acks(), links.requestTimeoutMs())
                 .thenAccept(outcomes -> {
                     line.inFlight--;
+                    metrics.onRequestEnded(Deadline.nowMs() - sentMs);
                     entries.forEach(entry -> onResult(entry, outcomes.apply(entry.batch.partition())));
                     sendSoon();
                 });
@@ -274,6 +282,9 @@ final class Sender {
     private void onResult(Entry entry, Outcome outcome) {
         long nowMs = Deadline.nowMs();
         PartitionQueue queue = entry.queue;
+        if (outcome.isTooLarge() && entry.batch.pieces().length() > 1) {
+            metrics.onSplit();
+        }
         queue.onResult(entry, outcome, nowMs);
         latestFailure = queue.lastFailure();
         if (outcome.failure() instanceof InvalidMetadataException) {
@@ -299,6 +310,9 @@ final class Sender {
             unfinished.remove(entry.batch);
             lingering.remove(entry);
             freeBytes.release(entry.batch.reservedBytes());
+            entry.batch.seal();
+            metrics.onBatchEnded(
+                    entry.batch.partition().topic(), entry.batch.pieces().failedRecords(entry.outcome()));
             entry.batch.complete(entry.outcome());
         }
         offer(queue);

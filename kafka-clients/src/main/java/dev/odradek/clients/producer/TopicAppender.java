@@ -1,6 +1,7 @@
 package dev.odradek.clients.producer;
 
 import dev.odradek.clients.internal.TopicLayout;
+import dev.odradek.clients.producer.internals.DefaultPartitioner;
 import dev.odradek.common.TopicPartition;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +56,7 @@ final class TopicAppender {
 
     PartitionAppender partitionOf(byte[] key) {
         PartitionAppender[] all = partitions;
-        return all[Murmur2.partitionOf(key, all.length)];
+        return all[DefaultPartitioner.partitionOf(key, all.length)];
     }
 
     PartitionAppender sticky() {

@@ -1,0 +1,14 @@
+package dev.odradek.common.serialization;
+
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a {@code Short} in big-endian order. */
+public class ShortSerializer implements Serializer<Short> {
+    @Override
+    public byte @Nullable [] serialize(String topic, @Nullable Short data) {
+        return data == null
+                ? null
+                : ByteBuffer.allocate(Short.BYTES).putShort(data).array();
+    }
+}
