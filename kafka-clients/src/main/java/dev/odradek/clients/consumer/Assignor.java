@@ -1,57 +1,65 @@
 package dev.odradek.clients.consumer;
 
-import dev.odradek.clients.internal.ClientSettings;
+import static java.util.Objects.requireNonNull;
+
+import dev.odradek.common.Cluster;
 import dev.odradek.common.TopicPartition;
-import dev.odradek.common.config.ConfigException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import org.slf4j.LoggerFactory;
 
-/** How a group's leader shares out the partitions. All members give up all theirs before each rebalance. */
-abstract class Assignor {
-    /** The name under which members agree on it, whichever client they use. */
-    public abstract String name();
+/** What the built-in assignors share: they need only the members in a fixed order, and the sizes of the topics. */
+abstract class Assignor implements ConsumerPartitionAssignor {
+    /** Static members first, by their lasting names, so that their partitions survive restarts. */
+    private static final Comparator<Map.Entry<String, Subscription>> SERVING_ORDER = Comparator.comparing(
+                    (Map.Entry<String, Subscription> member) ->
+                            member.getValue().groupInstanceId().isEmpty())
+            .thenComparing(member -> member.getValue().groupInstanceId().orElse(member.getKey()));
 
     /**
-     * Passes each partition that has a subscriber to {@code give}, with the member that gets it.
+     * Passes partitions to {@code give}, each with the member that gets it.
      *
-     * @param subscriptions the topics of each member, in the order in which members are served
+     * @param members in the order in which they are served
+     * @param partitionCounts of the topics that exist and have a subscriber
      */
-    abstract void assign(
-            Map<String, Set<String>> subscriptions,
+    abstract void shareOut(
+            Map<String, Subscription> members,
             SortedMap<String, Integer> partitionCounts,
             BiConsumer<String, TopicPartition> give);
 
-    /** Those that the settings name. Others are passed over with a warning, as long as one is left. */
-    static List<Assignor> configured(ClientSettings settings) {
-        List<Assignor> known = List.of(new RangeAssignor(), new RoundRobinAssignor());
-        List<String> names = settings.get(ConsumerKeys.ASSIGNMENT_STRATEGY);
-        Set<Assignor> chosen = new LinkedHashSet<>();
-        List<String> missing = new ArrayList<>();
-        for (String name : names) {
-            known.stream()
-                    .filter(assignor -> assignor.getClass().getName().equals(ClientSettings.ownClassName(name)))
-                    .findAny()
-                    .ifPresentOrElse(chosen::add, () -> missing.add(name));
-        }
-        if (chosen.isEmpty()) {
-            throw new ConfigException(
-                    ConsumerKeys.ASSIGNMENT_STRATEGY.name(),
-                    String.join(",", names),
-                    "expected " + RangeAssignor.class.getName() + " or " + RoundRobinAssignor.class.getName());
-        }
-        if (!missing.isEmpty()) {
-            LoggerFactory.getLogger(KafkaConsumer.class)
-                    .warn(
-                            "{} in {} has no effect: this consumer has only the range and round-robin assignors.",
-                            missing,
-                            ConsumerKeys.ASSIGNMENT_STRATEGY);
-        }
-        return List.copyOf(chosen);
+    @Override
+    public GroupAssignment assign(Cluster metadata, GroupSubscription group) {
+        Map<String, Subscription> members = new LinkedHashMap<>();
+        group.groupSubscription().entrySet().stream()
+                .sorted(SERVING_ORDER)
+                .forEach(member -> members.put(member.getKey(), member.getValue()));
+        SortedMap<String, Integer> partitionCounts = new TreeMap<>();
+        Map<String, Assignment> shares = new LinkedHashMap<>();
+        members.forEach((id, member) -> {
+            shares.put(id, new Assignment(new ArrayList<>()));
+            member.topics().forEach(topic -> partitionCounts.computeIfAbsent(topic, metadata::partitionCountForTopic));
+        });
+        shareOut(
+                members,
+                partitionCounts,
+                (id, partition) -> requireNonNull(shares.get(id)).partitions().add(partition));
+        return new GroupAssignment(shares);
+    }
+
+    /** The ids of a topic's subscribers, in the order of {@code members}. */
+    static Map<String, Set<String>> subscribersByTopic(Map<String, Subscription> members) {
+        Map<String, Set<String>> subscribers = new HashMap<>();
+        members.forEach((id, member) -> member.topics()
+                .forEach(topic -> subscribers
+                        .computeIfAbsent(topic, name -> new LinkedHashSet<>())
+                        .add(id)));
+        return subscribers;
     }
 }

@@ -65,4 +65,24 @@ final class ClusterQueries {
                 .forEach((partition, result) -> offsets.put(partition, waiter.await(result)));
         return offsets;
     }
+
+    Map<TopicPartition, @Nullable OffsetAndTimestamp> offsetsForTimes(
+            Map<TopicPartition, Long> timestamps, Duration timeout) {
+        timestamps.forEach((partition, timestamp) -> {
+            if (timestamp < 0) {
+                throw new IllegalArgumentException(
+                        "The timestamp for " + partition + " cannot be negative: " + timestamp);
+            }
+        });
+        Map<TopicPartition, @Nullable OffsetAndTimestamp> offsets = new HashMap<>();
+        offsetLookup.findAt(Map.copyOf(timestamps), Deadline.after(timeout)).forEach((partition, result) -> {
+            OffsetLookup.Found found = waiter.await(result);
+            offsets.put(
+                    partition,
+                    found.offset() < 0
+                            ? null
+                            : new OffsetAndTimestamp(found.offset(), found.timestamp(), found.leaderEpoch()));
+        });
+        return offsets;
+    }
 }

@@ -6,6 +6,10 @@ import dev.odradek.common.KafkaException;
 public class CommitFailedException extends KafkaException {
     private static final long serialVersionUID = 1L;
 
+    public CommitFailedException() {
+        this("Cannot commit: the group has gone on without this consumer");
+    }
+
     public CommitFailedException(String message) {
         super(message);
     }

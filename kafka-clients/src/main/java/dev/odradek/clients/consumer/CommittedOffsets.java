@@ -6,6 +6,7 @@ import dev.odradek.clients.internal.ByTopic;
 import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.CoordinatorLink;
 import dev.odradek.clients.internal.Deadline;
+import dev.odradek.clients.internal.OffsetLookup;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.ApiException;
 import dev.odradek.protocol.ErrorCode;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Stores and reads a group's offsets at its coordinator. Any thread may call it. */
 final class CommittedOffsets {
@@ -32,8 +34,10 @@ final class CommittedOffsets {
 
     private final ClusterLinks links;
     private final CoordinatorLink coordinator;
+    private final @Nullable String instanceId;
 
-    CommittedOffsets(ClusterLinks links, CoordinatorLink coordinator) {
+    CommittedOffsets(ClusterLinks links, CoordinatorLink coordinator, @Nullable String instanceId) {
+        this.instanceId = instanceId;
         this.links = links;
         this.coordinator = coordinator;
     }
@@ -57,6 +61,7 @@ final class CommittedOffsets {
                 .groupId(coordinator.groupId())
                 .generationIdOrMemberEpoch(generation.id)
                 .memberId(generation.memberId)
+                .groupInstanceId(generation.id < 0 ? null : instanceId)
                 .topics(ByTopic.group(
                         offsets.keySet(),
                         partition -> entry(partition, requireNonNull(offsets.get(partition))),
@@ -106,17 +111,21 @@ final class CommittedOffsets {
     }
 
     /** Tries for as long as a result is open. A partition without an offset gets -1. */
-    Map<TopicPartition, CompletableFuture<Long>> fetchEach(Collection<TopicPartition> partitions) {
+    Map<TopicPartition, CompletableFuture<OffsetLookup.Found>> fetchEach(Collection<TopicPartition> partitions) {
         return links.loop()
                 .retryEach(
                         READING,
                         Deadline.never(),
                         partitions,
                         open -> ask(open.keySet())
-                                .thenAccept(found -> open.forEach((partition, result) -> result.complete(
-                                        found.containsKey(partition)
-                                                ? found.get(partition).offset()
-                                                : -1))));
+                                .thenAccept(found -> open.forEach(
+                                        (partition, result) -> result.complete(asFound(found.get(partition))))));
+    }
+
+    private static OffsetLookup.Found asFound(@Nullable OffsetAndMetadata committed) {
+        return committed == null
+                ? new OffsetLookup.Found(-1, -1, Optional.empty())
+                : new OffsetLookup.Found(committed.offset(), -1, committed.leaderEpoch());
     }
 
     private CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> ask(Set<TopicPartition> partitions) {
@@ -147,7 +156,7 @@ final class CommittedOffsets {
                             new TopicPartition(topic.name(), answer.partitionIndex()),
                             new OffsetAndMetadata(
                                     answer.committedOffset(),
-                                    Optional.of(answer.committedLeaderEpoch()).filter(epoch -> epoch >= 0),
+                                    Feed.epochIfKnown(answer.committedLeaderEpoch()),
                                     Objects.requireNonNullElse(answer.metadata(), "")));
                 }
             }

@@ -1,5 +1,7 @@
 package dev.odradek.clients.consumer;
 
+import dev.odradek.common.Metric;
+import dev.odradek.common.MetricName;
 import dev.odradek.common.PartitionInfo;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.WakeupException;
@@ -8,25 +10,26 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads records, either as a member of a group ({@link #subscribe}) or from partitions of its own choice
- * ({@link #assign}). It is for one thread at a time; only {@link #wakeup} may come from another. A call without a
- * timeout has {@code default.api.timeout.ms}.
+ * ({@link #assign}). It is for one thread at a time; only {@link #wakeup} and {@link #metrics} may come from another.
+ * A call without a timeout has {@code default.api.timeout.ms}.
  */
 public interface Consumer<K, V> extends Closeable {
     /** Replaces the subscription. An empty one is the same as {@link #unsubscribe}. */
     void subscribe(Collection<String> topics);
 
-    void subscribe(Collection<String> topics, ConsumerRebalanceListener listener);
+    void subscribe(Collection<String> topics, @Nullable ConsumerRebalanceListener listener);
 
     /** Subscribes to the topics whose whole name matches. New ones are noticed within {@code metadata.max.age.ms}. */
     void subscribe(Pattern pattern);
 
-    void subscribe(Pattern pattern, ConsumerRebalanceListener listener);
+    void subscribe(Pattern pattern, @Nullable ConsumerRebalanceListener listener);
 
     /** Gives up all partitions and leaves the group. It does not commit. */
     void unsubscribe();
@@ -41,11 +44,25 @@ public interface Consumer<K, V> extends Closeable {
     /** Returns as soon as there are records. Rebalances, their listener and automatic commits happen in here. */
     ConsumerRecords<K, V> poll(Duration timeout);
 
+    /**
+     * Waits, beyond the timeout, until the group has given this consumer its partitions.
+     *
+     * @deprecated {@link #poll(Duration)} keeps to its timeout.
+     */
+    @Deprecated
+    ConsumerRecords<K, V> poll(long timeoutMs);
+
+    /** Polls return nothing of these partitions until they are resumed or taken away. */
+    void pause(Collection<TopicPartition> partitions);
+
+    void resume(Collection<TopicPartition> partitions);
+
+    Set<TopicPartition> paused();
+
     void seek(TopicPartition partition, long offset);
 
-    default void seek(TopicPartition partition, OffsetAndMetadata offset) {
-        seek(partition, offset.offset());
-    }
+    /** With a leader epoch, the log is checked for truncation before it is read. */
+    void seek(TopicPartition partition, OffsetAndMetadata offset);
 
     /** Takes effect in the next {@link #poll} or {@link #position}. No partitions means all that are assigned. */
     void seekToBeginning(Collection<TopicPartition> partitions);
@@ -67,6 +84,20 @@ public interface Consumer<K, V> extends Closeable {
     void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets);
 
     void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets, Duration timeout);
+
+    /** Commits the positions without waiting. It is tried once, and a failure is logged. */
+    void commitAsync();
+
+    void commitAsync(@Nullable OffsetCommitCallback callback);
+
+    void commitAsync(Map<TopicPartition, OffsetAndMetadata> offsets, @Nullable OffsetCommitCallback callback);
+
+    /** Null if nothing is committed. */
+    @Nullable
+    OffsetAndMetadata committed(TopicPartition partition);
+
+    @Nullable
+    OffsetAndMetadata committed(TopicPartition partition, Duration timeout);
 
     /** A partition without a committed offset maps to null. */
     Map<TopicPartition, @Nullable OffsetAndMetadata> committed(Set<TopicPartition> partitions);
@@ -91,15 +122,35 @@ public interface Consumer<K, V> extends Closeable {
 
     Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions, Duration timeout);
 
+    /** The first record at or after each timestamp. A partition without one maps to null. */
+    Map<TopicPartition, @Nullable OffsetAndTimestamp> offsetsForTimes(Map<TopicPartition, Long> timestamps);
+
+    Map<TopicPartition, @Nullable OffsetAndTimestamp> offsetsForTimes(
+            Map<TopicPartition, Long> timestamps, Duration timeout);
+
+    /** How far the position is behind the end of the log, as last heard. It never waits, and is empty until it knows. */
+    OptionalLong currentLag(TopicPartition partition);
+
+    ConsumerGroupMetadata groupMetadata();
+
+    /** Makes the next poll join the group again. */
+    void enforceRebalance();
+
+    /** The reason goes to the coordinator's log. */
+    void enforceRebalance(@Nullable String reason);
+
+    /** From any thread. */
+    Map<MetricName, ? extends Metric> metrics();
+
     /** From any thread: makes the call that is waiting, or else the next that would, throw {@link WakeupException}. */
     void wakeup();
 
     /** Takes up to 30 seconds. */
     @Override
-    default void close() {
-        close(Duration.ofSeconds(30));
-    }
+    void close();
 
-    /** Commits if commits are automatic, and leaves the group. */
+    /** Commits if commits are automatic, and leaves the group unless it has a {@code group.instance.id}. */
     void close(Duration timeout);
+
+    void close(CloseOptions options);
 }

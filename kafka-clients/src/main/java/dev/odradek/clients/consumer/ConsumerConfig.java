@@ -24,5 +24,19 @@ public final class ConsumerConfig extends CommonClientConfigs {
     public static final String ISOLATION_LEVEL_CONFIG = "isolation.level";
     public static final String CHECK_CRCS_CONFIG = "check.crcs";
 
+    public static final String GROUP_INSTANCE_ID_CONFIG = "group.instance.id";
+    public static final String GROUP_PROTOCOL_CONFIG = "group.protocol";
+    public static final String CLIENT_RACK_CONFIG = "client.rack";
+    public static final String INTERCEPTOR_CLASSES_CONFIG = "interceptor.classes";
+
+    public static final int DEFAULT_MAX_POLL_RECORDS = 500;
+    public static final int DEFAULT_FETCH_MIN_BYTES = 1;
+    public static final int DEFAULT_FETCH_MAX_BYTES = 50 << 20;
+    public static final int DEFAULT_FETCH_MAX_WAIT_MS = 500;
+    public static final int DEFAULT_MAX_PARTITION_FETCH_BYTES = 1 << 20;
+    public static final boolean DEFAULT_EXCLUDE_INTERNAL_TOPICS = true;
+    public static final boolean DEFAULT_ALLOW_AUTO_CREATE_TOPICS = true;
+    public static final String DEFAULT_ISOLATION_LEVEL = "read_uncommitted";
+
     private ConsumerConfig() {}
 }

@@ -21,6 +21,15 @@ final class ConsumerKeys {
     static final Setting<String> GROUP_ID = TABLE.ofString(ConsumerConfig.GROUP_ID_CONFIG)
             .allowing("a name of 1 to 32767 bytes", id -> !id.isEmpty() && WireWriter.fits(id))
             .help("The group with which to share partitions and keep offsets. Subscribing and committing need one.");
+    static final Setting<String> GROUP_INSTANCE_ID = TABLE.ofString(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG)
+            .allowing("1 to 249 letters, digits, '.', '_' and '-'", id -> id.matches("[a-zA-Z0-9._-]{1,249}"))
+            .help("A lasting name in the group. A restart within session.timeout.ms then causes no rebalance.");
+    static final Setting<String> CLIENT_RACK = TABLE.ofString(ConsumerConfig.CLIENT_RACK_CONFIG)
+            .allowing("at most 32767 bytes", WireWriter::fits)
+            .help("Where this consumer runs. A leader may then send it to a replica with the same broker.rack.");
+    static final Setting<List<String>> INTERCEPTOR_CLASSES = TABLE.ofList(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG)
+            .byDefault(List.of())
+            .help("The classes of the ConsumerInterceptors, in the order in which they see the records.");
     static final Setting<Integer> SESSION_TIMEOUT_MS = TABLE.ofInt(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG)
             .byDefault(45_000)
             .atLeast(1)
@@ -34,12 +43,12 @@ final class ConsumerKeys {
             .atLeast(1)
             .help("How long the application may go without polling before the consumer leaves its group.");
     static final Setting<Integer> MAX_POLL_RECORDS = TABLE.ofInt(ConsumerConfig.MAX_POLL_RECORDS_CONFIG)
-            .byDefault(500)
+            .byDefault(ConsumerConfig.DEFAULT_MAX_POLL_RECORDS)
             .atLeast(1)
             .help("The most records that one poll returns.");
     static final Setting<List<String>> ASSIGNMENT_STRATEGY = TABLE.ofList(
                     ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG)
-            .byDefault(List.of(RangeAssignor.class.getName()))
+            .byDefault(List.of(RangeAssignor.class.getName(), CooperativeStickyAssignor.class.getName()))
             .help("The classes of the assignors to offer the group, the preferred one first.");
     static final Setting<Boolean> ENABLE_AUTO_COMMIT = TABLE.ofBoolean(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG)
             .byDefault(true)
@@ -54,32 +63,32 @@ final class ConsumerKeys {
             .help(
                     "Where to read when nothing is committed or the position is outside the log. With none, poll throws.");
     static final Setting<Integer> FETCH_MIN_BYTES = TABLE.ofInt(ConsumerConfig.FETCH_MIN_BYTES_CONFIG)
-            .byDefault(1)
+            .byDefault(ConsumerConfig.DEFAULT_FETCH_MIN_BYTES)
             .atLeast(0)
             .help("How many bytes a broker gathers before it answers a fetch, within fetch.max.wait.ms.");
     static final Setting<Integer> FETCH_MAX_BYTES = TABLE.ofInt(ConsumerConfig.FETCH_MAX_BYTES_CONFIG)
-            .byDefault(50 << 20)
+            .byDefault(ConsumerConfig.DEFAULT_FETCH_MAX_BYTES)
             .atLeast(0)
-            .help("The most bytes in one fetch. A first batch that is larger still comes.");
+            .help("The most bytes in one fetch, and fetched ahead. Unless it is set, 8 MiB do for both.");
     static final Setting<Integer> FETCH_MAX_WAIT_MS = TABLE.ofInt(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG)
-            .byDefault(500)
+            .byDefault(ConsumerConfig.DEFAULT_FETCH_MAX_WAIT_MS)
             .atLeast(0)
             .help("How long a broker may wait for fetch.min.bytes.");
     static final Setting<Integer> MAX_PARTITION_FETCH_BYTES = TABLE.ofInt(
                     ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG)
-            .byDefault(1 << 20)
+            .byDefault(ConsumerConfig.DEFAULT_MAX_PARTITION_FETCH_BYTES)
             .atLeast(0)
             .help("The most bytes of one partition in one fetch. A first batch that is larger still comes.");
     static final Setting<Boolean> ALLOW_AUTO_CREATE_TOPICS = TABLE.ofBoolean(
                     ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG)
-            .byDefault(true)
+            .byDefault(ConsumerConfig.DEFAULT_ALLOW_AUTO_CREATE_TOPICS)
             .help("Whether asking for a missing topic creates it, where the brokers allow that.");
     static final Setting<Boolean> EXCLUDE_INTERNAL_TOPICS = TABLE.ofBoolean(
                     ConsumerConfig.EXCLUDE_INTERNAL_TOPICS_CONFIG)
-            .byDefault(true)
+            .byDefault(ConsumerConfig.DEFAULT_EXCLUDE_INTERNAL_TOPICS)
             .help("Whether patterns pass over topics such as __consumer_offsets.");
     private static final Setting<String> ISOLATION_LEVEL = TABLE.ofString(ConsumerConfig.ISOLATION_LEVEL_CONFIG)
-            .byDefault("read_uncommitted")
+            .byDefault(ConsumerConfig.DEFAULT_ISOLATION_LEVEL)
             .oneOf("read_uncommitted", "read_committed")
             .help("With read_committed, records of open and aborted transactions are not returned.");
     static final Setting<Boolean> CHECK_CRCS = TABLE.ofBoolean(ConsumerConfig.CHECK_CRCS_CONFIG)

@@ -1,5 +1,6 @@
 package dev.odradek.clients.consumer;
 
+import dev.odradek.clients.consumer.CloseOptions.GroupMembershipOperation;
 import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.ClusterLayout;
 import dev.odradek.clients.internal.ClusterLinks;
@@ -22,38 +23,47 @@ import org.jspecify.annotations.Nullable;
 final class ConsumerParts {
     final Waiter waiter = new Waiter();
     final ClusterLinks links;
-    final Subscription subscription;
+    final Selection subscription;
     final MetadataWatch metadata;
     final Fetcher fetcher;
     final ClusterQueries queries;
     final Positions positions;
+    final ConsumerMetrics metrics;
     final @Nullable GroupMember member;
 
     private final @Nullable Membership membership;
     private final OffsetLookup offsetLookup;
     private final boolean createMissing;
 
-    ConsumerParts(ClientSettings settings) {
-        List<Assignor> assignors = Assignor.configured(settings); // Can refuse, so it comes before the thread.
+    ConsumerParts(ClientSettings settings, Interceptors<?, ?> interceptors) {
+        Assignors assignors = new Assignors(settings); // Can refuse, so it comes before the thread.
         String groupId = settings.find(ConsumerKeys.GROUP_ID).orElse(null);
         createMissing = settings.get(ConsumerKeys.ALLOW_AUTO_CREATE_TOPICS);
         links = new ClusterLinks(settings);
-        subscription = new Subscription(settings.get(ConsumerKeys.EXCLUDE_INTERNAL_TOPICS));
+        subscription = new Selection(settings.get(ConsumerKeys.EXCLUDE_INTERNAL_TOPICS));
         metadata = new MetadataWatch(links, settings, this::interest, this::onMetadata);
-        fetcher = new Fetcher(settings, links, metadata, waiter);
-        offsetLookup = new OffsetLookup(
-                links, ConsumerKeys.isolationLevel(settings), settings.get(ConsumerKeys.ALLOW_AUTO_CREATE_TOPICS));
+        offsetLookup = new OffsetLookup(links, ConsumerKeys.isolationLevel(settings), createMissing);
         queries = new ClusterQueries(links, offsetLookup, waiter, createMissing);
         Positions.Source reset = Positions.Source.valueOf(
                 settings.get(ConsumerKeys.AUTO_OFFSET_RESET).toUpperCase(Locale.ROOT));
         positions = new Positions(groupId != null, reset, this::lookUpPositions);
+        metrics = new ConsumerMetrics(settings, positions::assignedCount);
+        fetcher = new Fetcher(settings, links, metadata, waiter, metrics);
         if (groupId == null) {
             membership = null;
             member = null;
         } else {
             CoordinatorLink coordinator = new CoordinatorLink(links, groupId);
             membership = new Membership(settings, links, coordinator, assignors, metadata, waiter);
-            member = new GroupMember(settings, membership, new CommittedOffsets(links, coordinator), positions, waiter);
+            CommittedOffsets store = new CommittedOffsets(
+                    links,
+                    coordinator,
+                    settings.find(ConsumerKeys.GROUP_INSTANCE_ID).orElse(null));
+            Commits commits = new Commits(settings, store, positions, waiter, offsets -> {
+                metrics.onCommit();
+                interceptors.onCommit(offsets);
+            });
+            member = new GroupMember(membership, assignors, commits, positions, metrics);
         }
     }
 
@@ -62,6 +72,23 @@ final class ConsumerParts {
             throw new InvalidGroupIdException("Subscribing and committed offsets need a group: set group.id");
         }
         return member;
+    }
+
+    /** Commits what is due and leaves the group, as far as the time allows. */
+    void leaveGroup(GroupMembershipOperation operation, Deadline deadline) {
+        if (member == null) {
+            return;
+        }
+        java.util.function.Consumer<CompletableFuture<?>> await =
+                work -> links.loop().awaitQuietly(work, deadline);
+        try {
+            member.awaitGenerationToCommitIn(await);
+            member.commits().autoCommitAndWait(deadline);
+            await.accept(member.commits().whenSettled());
+            member.commits().runCallbacks();
+        } finally {
+            member.leave(operation, await);
+        }
     }
 
     private MetadataWatch.Interest interest() {
@@ -90,11 +117,11 @@ final class ConsumerParts {
     }
 
     /** These go on until they succeed, or until the partition is sought or taken away, which cancels its result. */
-    private Map<TopicPartition, CompletableFuture<Long>> lookUpPositions(
+    private Map<TopicPartition, CompletableFuture<OffsetLookup.Found>> lookUpPositions(
             Positions.Source source, List<TopicPartition> partitions) {
-        Map<TopicPartition, CompletableFuture<Long>> results = source == Positions.Source.COMMITTED
-                ? requireGroup().offsets().fetchEach(partitions)
-                : offsetLookup.find(
+        Map<TopicPartition, CompletableFuture<OffsetLookup.Found>> results = source == Positions.Source.COMMITTED
+                ? requireGroup().commits().store().fetchEach(partitions)
+                : offsetLookup.findEnds(
                         partitions,
                         source == Positions.Source.EARLIEST ? OffsetLookup.End.BEGINNING : OffsetLookup.End.LATEST,
                         Deadline.never());

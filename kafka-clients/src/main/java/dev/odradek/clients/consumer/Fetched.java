@@ -4,11 +4,10 @@ import dev.odradek.common.KafkaException;
 import dev.odradek.protocol.message.FetchResponse;
 import dev.odradek.record.RecordBatch;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -18,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** What one fetch brought for one feed: whole batches, or a failure that takes its turn after the earlier batches. */
 final class Fetched {
     final Feed feed;
-    private final ByteBuf bytes;
-    private final Iterator<RecordBatch> batches;
+    private ByteBuf bytes;
+    private List<RecordBatch> batches;
+    private int batchesRead;
+    private boolean detached;
     private final @Nullable KafkaException failure;
     private final Queue<FetchResponse.AbortedTransaction> abortsAhead =
             new PriorityQueue<>(Comparator.comparingLong(FetchResponse.AbortedTransaction::firstOffset));
@@ -29,7 +30,7 @@ final class Fetched {
     Fetched(Feed feed, ByteBuf bytes, List<RecordBatch> batches, List<FetchResponse.AbortedTransaction> aborts) {
         this.feed = feed;
         this.bytes = bytes;
-        this.batches = batches.iterator();
+        this.batches = batches;
         this.failure = null;
         abortsAhead.addAll(aborts);
     }
@@ -37,7 +38,7 @@ final class Fetched {
     Fetched(Feed feed, KafkaException failure) {
         this.feed = feed;
         this.bytes = Unpooled.EMPTY_BUFFER;
-        this.batches = Collections.emptyIterator();
+        this.batches = List.of();
         this.failure = failure;
     }
 
@@ -47,7 +48,23 @@ final class Fetched {
         if (failure != null) {
             throw failure;
         }
-        return batches.hasNext() ? batches.next() : null;
+        return batchesRead < batches.size() ? batches.get(batchesRead++) : null;
+    }
+
+    /** Makes {@link #nextBatch} give the latest batch again. */
+    void unreadBatch() {
+        batchesRead--;
+    }
+
+    /** Copies the bytes out of the response, all of which they would otherwise keep in memory. */
+    void detach() {
+        if (!detached) {
+            detached = true;
+            ByteBuf copy = Unpooled.wrappedBuffer(ByteBufUtil.getBytes(bytes));
+            bytes.release();
+            bytes = copy;
+            batches = RecordBatch.split(copy);
+        }
     }
 
     /** Whether the batch is a marker or belongs to an aborted transaction. Ask for each batch, in order. */

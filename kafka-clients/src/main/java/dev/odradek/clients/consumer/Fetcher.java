@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.odradek.clients.internal.Alarm;
 import dev.odradek.clients.internal.ByTopic;
+import dev.odradek.clients.internal.ClientKeys;
 import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.ClusterLayout;
 import dev.odradek.clients.internal.ClusterLinks;
@@ -32,12 +33,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Keeps one fetch under way at each leader, ahead of the application, while there is room. Confined to the loop. */
+/** Keeps one fetch under way at each broker, ahead of the application, while there is room. Confined to the loop. */
 final class Fetcher {
     /** Enough to hide a round trip from the fastest reader. */
     private static final int PREFETCH_BYTES = 8 << 20;
+
+    /** How often to look for the leader epoch of a committed offset, before its topic counts as created anew. */
+    private static final int MAX_WAITS_FOR_EPOCH = 6;
 
     /** The last version that names topics. */
     private static final int MAX_VERSION = 12;
@@ -47,20 +53,36 @@ final class Fetcher {
     private final MetadataWatch metadata;
     private final Waiter waiter;
     private final Prefetched prefetched;
+    private final ConsumerMetrics metrics;
+    private final int budgetBytes;
     private final Alarm alarm;
     private final Set<Node> busy = new HashSet<>();
 
     /** A broker fills its answer in the order asked, so a feed that got data goes to the back. */
     private final Set<Feed> feeds = new LinkedHashSet<>();
 
-    Fetcher(ClientSettings settings, ClusterLinks links, MetadataWatch metadata, Waiter waiter) {
+    Fetcher(
+            ClientSettings settings,
+            ClusterLinks links,
+            MetadataWatch metadata,
+            Waiter waiter,
+            ConsumerMetrics metrics) {
+        this.metrics = metrics;
         this.settings = settings;
         this.links = links;
         this.metadata = metadata;
         this.waiter = waiter;
         this.alarm = new Alarm(links.loop().eventLoop(), this::fetch);
-        int budgetBytes = Math.max(1, Math.min(PREFETCH_BYTES, settings.get(ConsumerKeys.FETCH_MAX_BYTES)));
+        this.budgetBytes = budgetBytes(settings);
         this.prefetched = new Prefetched(budgetBytes, () -> links.loop().execute(this::fetch));
+    }
+
+    private static int budgetBytes(ClientSettings settings) {
+        int needed = Math.max(
+                settings.get(ConsumerKeys.MAX_PARTITION_FETCH_BYTES), settings.get(ConsumerKeys.FETCH_MIN_BYTES));
+        return settings.isSet(ConsumerKeys.FETCH_MAX_BYTES)
+                ? Math.max(1, settings.get(ConsumerKeys.FETCH_MAX_BYTES))
+                : Math.max(PREFETCH_BYTES, needed);
     }
 
     /** From any thread. */
@@ -90,40 +112,73 @@ final class Fetcher {
         }
         long nowMs = Deadline.nowMs();
         ClusterLayout layout = metadata.layout();
-        Map<Node, Map<TopicPartition, Feed>> byLeader = new HashMap<>();
+        Map<Node, Map<TopicPartition, Feed>> toCheck = new HashMap<>();
+        Map<Node, Map<TopicPartition, Feed>> toFetch = new HashMap<>();
         for (Feed feed : feeds) {
             PartitionLayout partition = layout.partition(feed.partition);
-            Node leader = partition == null ? null : partition.leader();
-            if (leader == null) {
+            if (partition == null || partition.leader() == null) {
                 metadata.refresh();
-            } else if (nowMs < feed.pausedUntilMs) {
-                alarm.ringBy(feed.pausedUntilMs);
-            } else if (!feed.inFlight && !busy.contains(leader)) {
-                byLeader.computeIfAbsent(leader, broker -> new LinkedHashMap<>())
+            } else if (isReady(feed, partition, nowMs)) {
+                (TruncationCheck.isDue(feed, partition) ? toCheck : toFetch)
+                        .computeIfAbsent(feed.route.source(partition), broker -> new LinkedHashMap<>())
                         .put(feed.partition, feed);
             }
         }
-        byLeader.forEach((leader, asked) -> send(leader, asked, layout));
+        toCheck.forEach((leader, asked) -> occupy(
+                leader,
+                asked,
+                () -> links.send(leader, TruncationCheck.request(asked, layout))
+                        .thenAccept(response -> TruncationCheck.read(response, asked, layout, this::onFailure))));
+        toFetch.forEach((broker, asked) -> occupy(broker, asked, () -> send(broker, asked, layout)));
     }
 
-    private void send(Node leader, Map<TopicPartition, Feed> asked, ClusterLayout layout) {
-        busy.add(leader);
+    private boolean isReady(Feed feed, PartitionLayout partition, long nowMs) {
+        if (feed.inFlight || feed.paused) {
+            return false;
+        }
+        if (nowMs >= feed.retryAtMs && feed.confirmedEpoch > partition.leaderEpoch() && partition.leaderEpoch() >= 0) {
+            // A deposed leader would call the offset out of range, and the reset would skip or repeat records.
+            if (feed.failures < MAX_WAITS_FOR_EPOCH) {
+                retryLater(feed);
+            } else {
+                feed.confirmedEpoch = partition.leaderEpoch();
+            }
+        }
+        if (nowMs < feed.retryAtMs) {
+            alarm.ringBy(feed.retryAtMs);
+            return false;
+        }
+        return true;
+    }
+
+    /** Runs the exchange, unless the broker is busy with another. */
+    private void occupy(Node broker, Map<TopicPartition, Feed> asked, Supplier<CompletableFuture<Void>> exchange) {
+        if (!busy.add(broker)) {
+            return;
+        }
         asked.values().forEach(feed -> feed.inFlight = true);
+        exchange.get().whenComplete((ignored, failure) -> {
+            busy.remove(broker);
+            asked.values().forEach(feed -> feed.inFlight = false);
+            if (failure != null) {
+                asked.values().forEach(feed -> onFailure(feed, Errors.from(failure)));
+            }
+            waiter.signal();
+            links.loop().execute(this::fetch);
+        });
+    }
+
+    private CompletableFuture<Void> send(Node broker, Map<TopicPartition, Feed> asked, ClusterLayout layout) {
         FetchRequest request = request(asked, layout);
         long timeoutMs = (long) links.requestTimeoutMs() + request.maxWaitMs();
-        links.link(leader, ClusterLinks.Lane.DATA)
+        long sentMs = Deadline.nowMs();
+        return links.link(broker, ClusterLinks.Lane.DATA)
                 .call(connection -> connection
                         .send(request, Math.min(MAX_VERSION, connection.version(ApiKey.FETCH)), timeoutMs)
-                        .thenAccept(response -> read(response, asked)))
-                .whenComplete((ignored, failure) -> {
-                    busy.remove(leader);
-                    asked.values().forEach(feed -> feed.inFlight = false);
-                    if (failure != null) {
-                        asked.values().forEach(feed -> onFailure(feed, Errors.from(failure)));
-                    }
-                    waiter.signal();
-                    links.loop().execute(this::fetch);
-                });
+                        .thenAccept(response -> {
+                            metrics.onFetch(Deadline.nowMs() - sentMs);
+                            read(response, asked, layout);
+                        }));
     }
 
     private FetchRequest request(Map<TopicPartition, Feed> asked, ClusterLayout layout) {
@@ -131,7 +186,8 @@ final class Fetcher {
         return new FetchRequest()
                 .maxWaitMs(settings.get(ConsumerKeys.FETCH_MAX_WAIT_MS))
                 .minBytes(settings.get(ConsumerKeys.FETCH_MIN_BYTES))
-                .maxBytes(settings.get(ConsumerKeys.FETCH_MAX_BYTES))
+                .maxBytes(budgetBytes)
+                .rackId(settings.find(ConsumerKeys.CLIENT_RACK).orElse(""))
                 .isolationLevel(ConsumerKeys.isolationLevel(settings))
                 .topics(ByTopic.group(
                         asked.keySet(),
@@ -145,26 +201,33 @@ final class Fetcher {
                                 new FetchRequest.Topic().topic(topic).partitions(partitions)));
     }
 
-    private void read(FetchResponse response, Map<TopicPartition, Feed> asked) {
+    private void read(FetchResponse response, Map<TopicPartition, Feed> asked, ClusterLayout layout) {
         Errors.check(response.errorCode(), "Fetching");
         for (FetchResponse.Topic topic : response.responses()) {
             for (FetchResponse.Partition answer : topic.partitions()) {
                 Feed feed = asked.get(new TopicPartition(topic.topic(), answer.partitionIndex()));
                 if (feed != null && !feed.isCancelled()) {
-                    read(feed, answer);
+                    read(feed, answer, requireNonNull(layout.partition(feed.partition)));
                 }
             }
         }
     }
 
-    private void read(Feed feed, FetchResponse.Partition answer) {
+    private void read(Feed feed, FetchResponse.Partition answer, PartitionLayout partition) {
         if (answer.errorCode() == ErrorCode.OFFSET_OUT_OF_RANGE) {
-            end(feed, new OffsetOutOfRangeException(Map.of(feed.partition, feed.fetchOffset)));
+            onFailure(feed, new OffsetOutOfRangeException(Map.of(feed.partition, feed.fetchOffset)));
         } else if (answer.errorCode() != ErrorCode.NONE) {
             onFailure(feed, Errors.of(answer.errorCode(), feed.partition));
+        } else if (answer.preferredReadReplica() >= 0) {
+            long expiryMs = Deadline.nowMs()
+                    + Deadline.after(settings.get(ClientKeys.METADATA_MAX_AGE_MS))
+                            .timeoutMs();
+            if (!feed.route.divert(answer.preferredReadReplica(), partition, expiryMs)) {
+                retryLater(feed);
+            }
         } else {
             try {
-                keep(feed, answer);
+                keep(feed, answer, partition.leaderEpoch());
             } catch (RefusedException e) {
                 end(
                         feed,
@@ -176,13 +239,18 @@ final class Fetcher {
         }
     }
 
-    private void keep(Feed feed, FetchResponse.Partition answer) {
+    private void keep(Feed feed, FetchResponse.Partition answer, int leaderEpoch) {
         feed.failures = 0;
+        feed.route.onAnswer(Deadline.nowMs());
+        feed.endOffset =
+                ConsumerKeys.isolationLevel(settings) == 0 ? answer.highWatermark() : answer.lastStableOffset();
         ByteBuf bytes = BufferRecords.bytesOf(answer.records());
         List<RecordBatch> batches = RecordBatch.split(bytes);
         if (!batches.isEmpty()) {
-            feed.fetchOffset =
-                    Math.max(feed.fetchOffset, batches.get(batches.size() - 1).nextOffset());
+            RecordBatch last = batches.get(batches.size() - 1);
+            feed.fetchOffset = Math.max(feed.fetchOffset, last.nextOffset());
+            feed.fetchEpoch = last.leaderEpoch();
+            feed.confirmedEpoch = leaderEpoch;
             prefetched.add(new Fetched(
                     feed,
                     bytes.retain(),
@@ -193,13 +261,20 @@ final class Fetcher {
         }
     }
 
+    /** A follower may only be behind, so nothing that it says is final. */
     private void onFailure(Feed feed, KafkaException cause) {
-        if (cause instanceof RetriableException && !(cause instanceof CorruptRecordException)) {
-            feed.pausedUntilMs = Deadline.nowMs() + links.loop().backoff().afterFailures(++feed.failures);
-            metadata.refresh();
+        if (feed.route.isDiverted()
+                || (cause instanceof RetriableException && !(cause instanceof CorruptRecordException))) {
+            feed.route.returnToLeader();
+            retryLater(feed);
         } else {
             end(feed, cause);
         }
+    }
+
+    private void retryLater(Feed feed) {
+        feed.retryAtMs = Deadline.nowMs() + links.loop().backoff().afterFailures(++feed.failures);
+        metadata.refresh();
     }
 
     private void end(Feed feed, KafkaException cause) {

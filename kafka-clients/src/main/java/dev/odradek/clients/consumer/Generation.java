@@ -1,9 +1,8 @@
 package dev.odradek.clients.consumer;
 
+import dev.odradek.clients.consumer.ConsumerPartitionAssignor.Assignment;
 import dev.odradek.common.KafkaException;
-import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** This consumer's place in its group between two rebalances. The loop learns how it ends; the application acts. */
@@ -17,22 +16,31 @@ final class Generation {
         LOST
     }
 
+    /** For the commits of a consumer that chooses its own partitions. It never ends. */
+    static final Generation OUTSIDE_THE_GROUP = none();
+
     final int id;
     final String memberId;
-    final Set<TopicPartition> partitions;
+    final @Nullable String assignor;
+    final Assignment share;
 
     private volatile Standing standing = Standing.CURRENT;
     private volatile @Nullable KafkaException fatal;
 
-    Generation(int id, String memberId, Set<TopicPartition> partitions) {
+    Generation(int id, String memberId, @Nullable String assignor, Assignment share) {
         this.id = id;
         this.memberId = memberId;
-        this.partitions = partitions;
+        this.assignor = assignor;
+        this.share = share;
     }
 
-    /** For the commits of a consumer that chooses its own partitions. */
-    static Generation outsideTheGroup() {
-        return new Generation(-1, "", Set.of());
+    /** Stands for the generation that a failed join did not reach. */
+    static Generation none() {
+        return new Generation(-1, "", null, ConsumerProtocol.NO_SHARE);
+    }
+
+    boolean isLost() {
+        return standing == Standing.LOST;
     }
 
     Standing standing() {
@@ -47,7 +55,7 @@ final class Generation {
 
     /** Only the loop calls this and the methods after it. */
     void worsen(Standing to) {
-        if (to.compareTo(standing) > 0) {
+        if (to.compareTo(standing) > 0 && this != OUTSIDE_THE_GROUP) {
             standing = to;
         }
     }

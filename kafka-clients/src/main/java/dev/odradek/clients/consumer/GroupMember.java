@@ -1,73 +1,74 @@
 package dev.odradek.clients.consumer;
 
-import dev.odradek.clients.internal.ClientKeys;
-import dev.odradek.clients.internal.ClientSettings;
+import dev.odradek.clients.consumer.CloseOptions.GroupMembershipOperation;
 import dev.odradek.clients.internal.Deadline;
-import dev.odradek.clients.internal.Errors;
-import dev.odradek.common.KafkaException;
 import dev.odradek.common.TopicPartition;
-import dev.odradek.common.errors.ApiException;
-import dev.odradek.common.errors.RebalanceInProgressException;
-import dev.odradek.common.errors.RetriableException;
-import java.util.Map;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The application thread's side of being in a group. Partitions change hands only here, between two batches of
- * records, so what is committed has always been handed to the application, under the generation that owned it.
+ * records, so what is committed has always been handed to the application, under a generation that owned it.
  */
 final class GroupMember {
-    private static final Logger LOG = LoggerFactory.getLogger(KafkaConsumer.class);
+    private static final int MAX_REASON_CHARS = 255;
 
     private final Membership membership;
-    private final CommittedOffsets offsets;
+    private final Assignors assignors;
+    private final Commits commits;
     private final Positions positions;
-    private final Waiter waiter;
-    private final boolean autoCommit;
-    private final int autoCommitIntervalMs;
-    private final int apiTimeoutMs;
+    private final ConsumerMetrics metrics;
+    private final ConsumerGroupMetadata outside;
 
-    /** Null while subscribed and between generations. */
-    private @Nullable Generation generation = Generation.outsideTheGroup();
+    /** Null unless subscribed and between two rebalances. */
+    private @Nullable Generation generation;
 
+    private ConsumerGroupMetadata identity;
     private @Nullable ConsumerRebalanceListener listener;
     private @Nullable CompletableFuture<Generation> joining;
+    private @Nullable String reasonToRejoin;
     private Set<String> joinedTopics = Set.of();
     private boolean subscribed;
-    private CompletableFuture<?> lastAutoCommit = CompletableFuture.allOf();
-    private long nextAutoCommitMs;
 
     GroupMember(
-            ClientSettings settings,
-            Membership membership,
-            CommittedOffsets offsets,
-            Positions positions,
-            Waiter waiter) {
+            Membership membership, Assignors assignors, Commits commits, Positions positions, ConsumerMetrics metrics) {
         this.membership = membership;
-        this.offsets = offsets;
+        this.assignors = assignors;
+        this.commits = commits;
         this.positions = positions;
-        this.waiter = waiter;
-        this.autoCommit = settings.get(ConsumerKeys.ENABLE_AUTO_COMMIT);
-        this.autoCommitIntervalMs = settings.get(ConsumerKeys.AUTO_COMMIT_INTERVAL_MS);
-        this.apiTimeoutMs = settings.get(ClientKeys.DEFAULT_API_TIMEOUT_MS);
-        this.nextAutoCommitMs = Deadline.nowMs() + autoCommitIntervalMs;
+        this.metrics = metrics;
+        this.outside = membership.identityIn(Generation.OUTSIDE_THE_GROUP);
+        this.identity = outside;
     }
 
-    CommittedOffsets offsets() {
-        return offsets;
+    Commits commits() {
+        return commits;
+    }
+
+    ConsumerGroupMetadata identity() {
+        return identity;
+    }
+
+    boolean awaitsAssignment() {
+        return subscribed && generation == null;
     }
 
     void onSubscribe(@Nullable ConsumerRebalanceListener latest) {
         listener = latest;
         if (!subscribed) {
             subscribed = true;
-            generation = null;
+            enter(null);
         }
+    }
+
+    /** A rebalance that is under way counts. */
+    void requestRebalance(String reason) {
+        reasonToRejoin = reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS));
     }
 
     /**
@@ -78,70 +79,101 @@ final class GroupMember {
     long onPoll(@Nullable Set<String> topics) {
         long nowMs = Deadline.nowMs();
         long sleepMs = membership.onPoll(nowMs);
-        if (topics != null) {
-            rebalanceIfDue(topics);
+        commits.runCallbacks();
+        if (joining != null && joining.isDone()) {
+            finishJoin(joining);
         }
-        if (!autoCommit) {
-            return sleepMs;
+        if (topics != null && subscribed && joining == null && isRebalanceDue(topics)) {
+            startJoin(topics);
         }
-        if (nowMs >= nextAutoCommitMs) {
-            nextAutoCommitMs = nowMs + Math.max(1, autoCommitIntervalMs);
-            if (lastAutoCommit.isDone()) {
-                autoCommitInBackground();
-            }
-        }
-        return Math.min(sleepMs, nextAutoCommitMs - nowMs);
+        return Math.min(sleepMs, commits.autoCommitIfDue(nowMs));
     }
 
-    private void rebalanceIfDue(Set<String> topics) {
-        if (joining != null) {
-            if (!joining.isDone()) {
-                return;
-            }
-            CompletableFuture<Generation> joined = joining;
-            joining = null;
-            takeUp(Waiter.resultOf(joined));
-            return;
-        }
+    private boolean isRebalanceDue(Set<String> topics) {
+        return generation == null
+                || generation.standing() != Generation.Standing.CURRENT
+                || reasonToRejoin != null
+                || !topics.equals(joinedTopics);
+    }
+
+    private void startJoin(Set<String> topics) {
         Generation ending = generation;
         if (ending != null) {
-            if (ending.standing() == Generation.Standing.CURRENT && topics.equals(joinedTopics)) {
-                return;
+            commits.autoCommitAndWait();
+            try {
+                giveUp(partition ->
+                        ending.isLost() || !assignors.areCooperative() || !topics.contains(partition.topic()));
+            } finally {
+                enter(null);
             }
-            autoCommitAndWait(Deadline.after(apiTimeoutMs));
-            giveUp();
             if (ending.fatal() != null) {
                 throw ending.fatal();
             }
         }
         if (subscribed) { // The listener may have unsubscribed.
             joinedTopics = topics;
-            joining = membership.join(topics);
+            joining = membership.join(new Join.Application(
+                    assignors.offers(topics, positions.assignment(), identity.generationId()), reasonToRejoin));
         }
     }
 
-    private void takeUp(Generation joined) {
-        generation = joined;
-        waiter.signal(); // It may be outdated already, which the next round of the poll will see.
-        if (joined.standing() != Generation.Standing.LOST) {
-            positions.assign(joined.partitions);
-            tell(each -> each.onPartitionsAssigned(joined.partitions));
+    private void finishJoin(CompletableFuture<Generation> done) {
+        Generation joined = done.join();
+        enter(joined);
+        if (joined.isLost()) {
+            joining = null;
+            return;
         }
-    }
-
-    private void giveUp() {
-        Set<TopicPartition> owned = positions.assignment();
-        boolean lost = generation != null && generation.standing() == Generation.Standing.LOST;
+        identity = membership.identityIn(joined);
+        Set<TopicPartition> share = new LinkedHashSet<>(joined.share.partitions());
+        boolean handsOver = !share.containsAll(positions.assignment());
+        if (handsOver) {
+            commits.autoCommitAndWait(); // After a wakeup in here, the next poll starts this method again.
+        }
+        joining = null;
+        reasonToRejoin = handsOver ? "partitions are ready to be handed on" : null;
+        metrics.onRebalance();
         try {
-            if (lost && !owned.isEmpty()) {
-                tell(each -> each.onPartitionsLost(owned));
-            } else if (!owned.isEmpty()) {
-                tell(each -> each.onPartitionsRevoked(owned));
+            giveUp(partition -> !share.contains(partition));
+        } finally {
+            if (subscribed) {
+                takeUp(joined, share);
+            }
+        }
+    }
+
+    private void takeUp(Generation joined, Set<TopicPartition> share) {
+        Set<TopicPartition> added = new LinkedHashSet<>(share);
+        added.removeAll(positions.assignment());
+        positions.assign(share);
+        try {
+            assignors.named(joined.assignor).onAssignment(joined.share, identity);
+        } finally {
+            tell(each -> each.onPartitionsAssigned(added));
+        }
+    }
+
+    private void giveUp(Predicate<TopicPartition> goes) {
+        Set<TopicPartition> going = new LinkedHashSet<>(positions.assignment());
+        going.removeIf(goes.negate());
+        boolean lost = generation != null && generation.isLost();
+        try {
+            if (lost && !going.isEmpty()) {
+                tell(each -> each.onPartitionsLost(Collections.unmodifiableSet(going)));
+            } else if (!going.isEmpty()) {
+                tell(each -> each.onPartitionsRevoked(Collections.unmodifiableSet(going)));
             }
         } finally {
-            positions.assign(Set.of());
-            generation = subscribed ? null : Generation.outsideTheGroup();
+            positions.unassign(going);
+            if (lost) {
+                identity = outside;
+            }
         }
+    }
+
+    private void enter(@Nullable Generation next) {
+        generation = next;
+        commits.commitUnder(subscribed ? next : Generation.OUTSIDE_THE_GROUP);
     }
 
     /** A listener that unsubscribes or closes is not called again from inside itself. */
@@ -160,57 +192,30 @@ final class GroupMember {
         }
     }
 
+    /** A cooperative member reads on during a rebalance, and can commit that only in the generation that follows. */
+    void awaitGenerationToCommitIn(Consumer<CompletableFuture<?>> await) {
+        if (joining != null && !positions.assignment().isEmpty()) {
+            await.accept(joining);
+            if (joining.isDone()) {
+                enter(joining.join());
+            }
+        }
+    }
+
     /** Gives up the partitions, and passes on the future of the leaving even if the listener throws. */
-    void leave(Consumer<CompletableFuture<?>> onLeaving) {
+    void leave(GroupMembershipOperation operation, Consumer<CompletableFuture<?>> onLeaving) {
         if (!subscribed) {
             return;
         }
         subscribed = false;
         joining = null;
         try {
-            giveUp();
+            giveUp(partition -> true);
         } finally {
             listener = null;
-            onLeaving.accept(membership.leave());
+            identity = outside;
+            enter(null);
+            onLeaving.accept(membership.leave(operation));
         }
-    }
-
-    void commit(Map<TopicPartition, OffsetAndMetadata> wanted, Deadline deadline) {
-        if (wanted.isEmpty()) {
-            return;
-        }
-        if (generation == null) {
-            throw new RebalanceInProgressException(
-                    "Cannot commit while the group is rebalancing. Poll, and then commit again");
-        }
-        if (generation.standing() == Generation.Standing.LOST && generation.id >= 0) {
-            throw offsets.notAMember();
-        }
-        waiter.await(offsets.commit(wanted, generation, deadline));
-    }
-
-    void autoCommitInBackground() {
-        Map<TopicPartition, OffsetAndMetadata> reached = positions.toCommit();
-        if (autoCommit && generation != null && !reached.isEmpty()) {
-            lastAutoCommit = offsets.commitOnce(reached, generation).whenComplete((ignored, failure) -> {
-                if (failure != null && !(Errors.from(failure) instanceof RetriableException)) {
-                    warnOfFailedCommit(Errors.from(failure));
-                }
-            });
-        }
-    }
-
-    void autoCommitAndWait(Deadline deadline) {
-        try {
-            if (autoCommit) {
-                commit(positions.toCommit(), deadline);
-            }
-        } catch (ApiException | CommitFailedException e) {
-            warnOfFailedCommit(e);
-        }
-    }
-
-    private static void warnOfFailedCommit(KafkaException cause) {
-        LOG.warn("An automatic commit failed, so some records may be read again: {}", cause.getMessage());
     }
 }

@@ -1,10 +1,13 @@
 package dev.odradek.clients.consumer;
 
+import dev.odradek.clients.consumer.CloseOptions.GroupMembershipOperation;
 import dev.odradek.clients.internal.ClientKeys;
 import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
 import dev.odradek.clients.internal.OffsetLookup;
+import dev.odradek.common.Metric;
+import dev.odradek.common.MetricName;
 import dev.odradek.common.PartitionInfo;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.serialization.Deserializer;
@@ -15,6 +18,8 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
@@ -26,11 +31,14 @@ import org.jspecify.annotations.Nullable;
  * The {@link Consumer}. One network thread fetches ahead and sends heartbeats. Positions move, and listeners and
  * deserializers run, only on the thread that calls.
  */
-public class KafkaConsumer<K, V> implements Consumer<K, V> {
+public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K, V> {
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
+
     private final ConsumerParts parts;
     private final Waiter waiter;
     private final Positions positions;
     private final RecordReader<K, V> reader;
+    private final Interceptors<K, V> interceptors;
     private final Duration apiTimeout;
     private final int maxPollRecords;
 
@@ -67,11 +75,17 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
         Deserializer<V> values = givenValues != null ? givenValues : deserializer(settings, false);
         apiTimeout = Duration.ofMillis(settings.get(ClientKeys.DEFAULT_API_TIMEOUT_MS));
         maxPollRecords = settings.get(ConsumerKeys.MAX_POLL_RECORDS);
-        parts = new ConsumerParts(settings);
+        interceptors = new Interceptors<>(settings);
+        parts = new ConsumerParts(settings, interceptors);
         waiter = parts.waiter;
         positions = parts.positions;
         reader = new RecordReader<>(
-                parts.fetcher.prefetched(), positions::recover, keys, values, settings.get(ConsumerKeys.CHECK_CRCS));
+                parts.fetcher.prefetched(),
+                positions,
+                parts.metrics,
+                keys,
+                values,
+                settings.get(ConsumerKeys.CHECK_CRCS));
     }
 
     @SuppressWarnings("unchecked") // A class name says nothing of the type that it yields.
@@ -83,30 +97,21 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
     }
 
     @Override
-    public void subscribe(Collection<String> topics) {
-        subscribeToTopics(topics, null);
+    Duration apiTimeout() {
+        return apiTimeout;
     }
 
     @Override
-    public void subscribe(Collection<String> topics, ConsumerRebalanceListener listener) {
-        subscribeToTopics(topics, listener);
-    }
-
-    @Override
-    public void subscribe(Pattern pattern) {
-        subscribeBy(() -> parts.subscription.match(pattern), null);
-    }
-
-    @Override
-    public void subscribe(Pattern pattern, ConsumerRebalanceListener listener) {
+    public void subscribe(Pattern pattern, @Nullable ConsumerRebalanceListener listener) {
         subscribeBy(() -> parts.subscription.match(pattern), listener);
     }
 
-    private void subscribeToTopics(Collection<String> topics, @Nullable ConsumerRebalanceListener listener) {
+    @Override
+    public void subscribe(Collection<String> topics, @Nullable ConsumerRebalanceListener listener) {
         if (topics.isEmpty()) {
             unsubscribe();
         } else {
-            subscribeBy(() -> parts.subscription.name(Subscription.Kind.TOPICS, topics), listener);
+            subscribeBy(() -> parts.subscription.name(Selection.Kind.TOPICS, topics), listener);
         }
     }
 
@@ -122,9 +127,9 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
     @Override
     public void unsubscribe() {
         run(() -> {
-            parts.subscription.name(Subscription.Kind.NOTHING, List.of());
+            parts.subscription.name(Selection.Kind.NOTHING, List.of());
             if (parts.member != null) {
-                parts.member.leave(leaving -> {});
+                parts.member.leave(GroupMembershipOperation.DEFAULT, leaving -> {});
             }
             positions.assign(Set.of());
         });
@@ -143,10 +148,10 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
         }
         run(() -> {
             parts.subscription.name(
-                    Subscription.Kind.PARTITIONS,
+                    Selection.Kind.PARTITIONS,
                     partitions.stream().map(TopicPartition::topic).toList());
             if (parts.member != null) {
-                parts.member.autoCommitInBackground();
+                parts.member.commits().autoCommitInBackground();
             }
             positions.assign(new LinkedHashSet<>(partitions));
             parts.links.loop().execute(parts.metadata::refreshNow);
@@ -163,22 +168,45 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
         return call(() -> pollUntil(Deadline.after(timeout)));
     }
 
+    @Override
+    @Deprecated
+    public ConsumerRecords<K, V> poll(long timeoutMs) {
+        Deadline deadline = Deadline.after(timeoutMs);
+        return call(() -> {
+            for (long maxSleepMs = tendGroup();
+                    parts.member != null && parts.member.awaitsAssignment();
+                    maxSleepMs = tendGroup()) {
+                waiter.sleep(maxSleepMs);
+            }
+            return pollUntil(deadline);
+        });
+    }
+
     private ConsumerRecords<K, V> pollUntil(Deadline deadline) {
-        if (parts.subscription.kind() == Subscription.Kind.NOTHING) {
+        if (parts.subscription.kind() == Selection.Kind.NOTHING) {
             throw new IllegalStateException("There is nothing to poll: subscribe or assign first");
         }
         while (true) {
-            waiter.throwIfWoken();
-            Set<String> topics = parts.subscription.topicsToJoinWith(parts.metadata.layout());
-            long maxSleepMs = parts.member == null ? Long.MAX_VALUE : parts.member.onPoll(topics);
+            long maxSleepMs = tendGroup();
             startFetching();
             ConsumerRecords<K, V> records = reader.take(maxPollRecords);
-            if (!records.isEmpty() || deadline.hasPassed()) {
+            if (!records.isEmpty()) {
+                return interceptors.onConsume(records);
+            }
+            if (deadline.hasPassed()) {
                 return records;
             }
             startFetching(); // Reading may have found a position to be out of range.
             waiter.sleep(Math.min(maxSleepMs, deadline.remainingMs()));
         }
+    }
+
+    /** Returns how long a poll may sleep before it calls again. */
+    private long tendGroup() {
+        waiter.throwIfWoken();
+        parts.metrics.onPoll();
+        Set<String> topics = parts.subscription.topicsToJoinWith(parts.metadata.layout());
+        return parts.member == null ? Long.MAX_VALUE : parts.member.onPoll(topics);
     }
 
     private void startFetching() {
@@ -190,31 +218,36 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
     }
 
     @Override
-    public void seek(TopicPartition partition, long offset) {
-        if (offset < 0) {
-            throw new IllegalArgumentException("An offset cannot be negative: " + offset);
-        }
-        run(() -> positions.seek(partition, offset));
+    public void pause(Collection<TopicPartition> partitions) {
+        run(() -> positions.setPaused(partitions, true));
+    }
+
+    @Override
+    public void resume(Collection<TopicPartition> partitions) {
+        run(() -> {
+            positions.setPaused(partitions, false);
+            parts.links.loop().execute(parts.fetcher::fetch);
+        });
+    }
+
+    @Override
+    public Set<TopicPartition> paused() {
+        return call(positions::paused);
+    }
+
+    @Override
+    public void seek(TopicPartition partition, OffsetAndMetadata offset) {
+        run(() -> positions.seek(partition, offset.offset(), offset.leaderEpoch()));
     }
 
     @Override
     public void seekToBeginning(Collection<TopicPartition> partitions) {
-        seekAll(partitions, Positions.Source.EARLIEST);
+        run(() -> positions.seekAll(partitions, Positions.Source.EARLIEST));
     }
 
     @Override
     public void seekToEnd(Collection<TopicPartition> partitions) {
-        seekAll(partitions, Positions.Source.LATEST);
-    }
-
-    private void seekAll(Collection<TopicPartition> partitions, Positions.Source source) {
-        run(() -> (partitions.isEmpty() ? positions.assignment() : partitions)
-                .forEach(partition -> positions.seek(partition, source)));
-    }
-
-    @Override
-    public long position(TopicPartition partition) {
-        return position(partition, apiTimeout);
+        run(() -> positions.seekAll(partitions, Positions.Source.LATEST));
     }
 
     @Override
@@ -238,43 +271,33 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
     }
 
     @Override
-    public void commitSync() {
-        commitSync(apiTimeout);
-    }
-
-    @Override
     public void commitSync(Duration timeout) {
         run(() -> commitSync(positions.toCommit(), timeout));
     }
 
     @Override
-    public void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets) {
-        commitSync(offsets, apiTimeout);
-    }
-
-    @Override
     public void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets, Duration timeout) {
-        run(() -> parts.requireGroup().commit(offsets, Deadline.after(timeout)));
+        run(() -> parts.requireGroup().commits().commit(offsets, Deadline.after(timeout)));
     }
 
     @Override
-    public Map<TopicPartition, @Nullable OffsetAndMetadata> committed(Set<TopicPartition> partitions) {
-        return committed(partitions, apiTimeout);
+    public void commitAsync(@Nullable OffsetCommitCallback callback) {
+        run(() -> commitAsync(positions.toCommit(), callback));
+    }
+
+    @Override
+    public void commitAsync(Map<TopicPartition, OffsetAndMetadata> offsets, @Nullable OffsetCommitCallback callback) {
+        run(() -> parts.requireGroup().commits().commitInBackground(offsets, callback));
     }
 
     @Override
     public Map<TopicPartition, @Nullable OffsetAndMetadata> committed(
             Set<TopicPartition> partitions, Duration timeout) {
-        Map<TopicPartition, OffsetAndMetadata> found =
-                call(() -> waiter.await(parts.requireGroup().offsets().fetch(partitions, Deadline.after(timeout))));
+        Map<TopicPartition, OffsetAndMetadata> found = call(
+                () -> waiter.await(parts.requireGroup().commits().store().fetch(partitions, Deadline.after(timeout))));
         Map<TopicPartition, @Nullable OffsetAndMetadata> all = new HashMap<>();
         partitions.forEach(partition -> all.put(partition, found.get(partition)));
         return all;
-    }
-
-    @Override
-    public List<PartitionInfo> partitionsFor(String topic) {
-        return partitionsFor(topic, apiTimeout);
     }
 
     @Override
@@ -283,18 +306,8 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
     }
 
     @Override
-    public Map<String, List<PartitionInfo>> listTopics() {
-        return listTopics(apiTimeout);
-    }
-
-    @Override
     public Map<String, List<PartitionInfo>> listTopics(Duration timeout) {
         return call(() -> parts.queries.listTopics(timeout));
-    }
-
-    @Override
-    public Map<TopicPartition, Long> beginningOffsets(Collection<TopicPartition> partitions) {
-        return beginningOffsets(partitions, apiTimeout);
     }
 
     @Override
@@ -303,13 +316,35 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
     }
 
     @Override
-    public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions) {
-        return endOffsets(partitions, apiTimeout);
+    public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions, Duration timeout) {
+        return call(() -> parts.queries.offsetsAt(OffsetLookup.End.LATEST, partitions, timeout));
     }
 
     @Override
-    public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions, Duration timeout) {
-        return call(() -> parts.queries.offsetsAt(OffsetLookup.End.LATEST, partitions, timeout));
+    public Map<TopicPartition, @Nullable OffsetAndTimestamp> offsetsForTimes(
+            Map<TopicPartition, Long> timestamps, Duration timeout) {
+        return call(() -> parts.queries.offsetsForTimes(timestamps, timeout));
+    }
+
+    @Override
+    public OptionalLong currentLag(TopicPartition partition) {
+        return call(() -> positions.lag(partition));
+    }
+
+    @Override
+    public ConsumerGroupMetadata groupMetadata() {
+        return call(() -> parts.requireGroup().identity());
+    }
+
+    @Override
+    public void enforceRebalance(@Nullable String reason) {
+        run(() -> parts.requireGroup()
+                .requestRebalance(Objects.requireNonNullElse(reason, "the application asked for it")));
+    }
+
+    @Override
+    public Map<MetricName, ? extends Metric> metrics() {
+        return parts.metrics.all();
     }
 
     @Override
@@ -318,30 +353,31 @@ public class KafkaConsumer<K, V> implements Consumer<K, V> {
     }
 
     @Override
-    public void close(Duration timeout) {
-        Deadline deadline = Deadline.after(timeout);
+    public void close(CloseOptions options) {
+        Deadline deadline = Deadline.after(options.timeout().orElse(CLOSE_TIMEOUT));
         enter();
         try {
             if (!closed) {
-                shutDown(deadline);
+                shutDown(options.groupMembershipOperation(), deadline);
             }
         } finally {
             inUse.unlock();
         }
     }
 
-    private void shutDown(Deadline deadline) {
+    private void shutDown(GroupMembershipOperation operation, Deadline deadline) {
         waiter.ignoreWakeups();
         try {
-            if (parts.member != null) {
-                parts.member.autoCommitAndWait(deadline);
-                parts.member.leave(leaving -> parts.links.loop().awaitQuietly(leaving, deadline));
-            }
+            parts.leaveGroup(operation, deadline);
         } finally {
             closed = true;
             positions.assign(Set.of());
             parts.links.close();
             reader.close();
+            if (parts.member != null) {
+                parts.member.commits().abandonPending();
+            }
+            interceptors.close();
         }
     }
 

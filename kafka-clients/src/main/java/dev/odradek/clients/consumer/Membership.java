@@ -2,6 +2,7 @@ package dev.odradek.clients.consumer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.odradek.clients.consumer.CloseOptions.GroupMembershipOperation;
 import dev.odradek.clients.internal.ClientLoop;
 import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.ClusterLayout;
@@ -18,6 +19,7 @@ import dev.odradek.protocol.message.LeaveGroupRequest;
 import dev.odradek.protocol.message.LeaveGroupResponse;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -33,9 +35,10 @@ final class Membership {
     private final ClusterLinks links;
     private final ClientLoop loop;
     private final CoordinatorLink coordinator;
-    private final List<Assignor> assignors;
+    private final Assignors assignors;
     private final Waiter waiter;
     private final MetadataWatch metadata;
+    private final @Nullable String instanceId;
     private final int heartbeatIntervalMs;
     private final int maxPollIntervalMs;
 
@@ -48,7 +51,7 @@ final class Membership {
             ClientSettings settings,
             ClusterLinks links,
             CoordinatorLink coordinator,
-            List<Assignor> assignors,
+            Assignors assignors,
             MetadataWatch metadata,
             Waiter waiter) {
         this.settings = settings;
@@ -58,6 +61,7 @@ final class Membership {
         this.assignors = assignors;
         this.metadata = metadata;
         this.waiter = waiter;
+        this.instanceId = settings.find(ConsumerKeys.GROUP_INSTANCE_ID).orElse(null);
         this.heartbeatIntervalMs = settings.get(ConsumerKeys.HEARTBEAT_INTERVAL_MS);
         this.maxPollIntervalMs = settings.get(ConsumerKeys.MAX_POLL_INTERVAL_MS);
     }
@@ -68,18 +72,30 @@ final class Membership {
         return Math.min(heartbeatIntervalMs, maxPollIntervalMs / 2);
     }
 
-    /** From any thread, once the old partitions are given up. It is tried until it succeeds or is refused for good. */
-    CompletableFuture<Generation> join(Set<String> topics) {
-        CompletableFuture<Generation> result = CompletableFuture.supplyAsync(() -> startJoin(topics), loop.eventLoop())
-                .thenCompose(Function.identity());
+    /** From any thread. */
+    ConsumerGroupMetadata identityIn(Generation generation) {
+        return new ConsumerGroupMetadata(
+                coordinator.groupId(), generation.id, generation.memberId, Optional.ofNullable(instanceId));
+    }
+
+    /** From any thread. It is tried until it succeeds. A refusal for good gives a generation that is lost. */
+    CompletableFuture<Generation> join(Join.Application application) {
+        CompletableFuture<Generation> result = CompletableFuture.supplyAsync(
+                        () -> startJoin(application), loop.eventLoop())
+                .thenCompose(Function.identity())
+                .exceptionally(failure -> {
+                    Generation refused = Generation.none();
+                    refused.fail(Errors.from(failure));
+                    return refused;
+                });
         result.whenComplete((generation, failure) -> waiter.signal());
         return result;
     }
 
-    private CompletableFuture<Generation> startJoin(Set<String> topics) {
+    private CompletableFuture<Generation> startJoin(Join.Application application) {
         current = null;
         latestJoin = new Join(
-                settings, links, coordinator, assignors, topics, latestJoin == null ? "" : latestJoin.memberId());
+                settings, links, coordinator, assignors, application, latestJoin == null ? "" : latestJoin.memberId());
         joining = loop.retry("joining the group", Deadline.never(), latestJoin::attempt);
         return joining.thenApply(generation -> {
             current = generation;
@@ -114,7 +130,7 @@ final class Membership {
     }
 
     private void beat(Generation generation) {
-        if (generation != current || generation.standing() == Generation.Standing.LOST) {
+        if (generation != current || generation.isLost()) {
             return;
         }
         if (Deadline.nowMs() - lastPollMs > maxPollIntervalMs) {
@@ -122,13 +138,14 @@ final class Membership {
                     "Leaving group {}: there was no poll for max.poll.interval.ms={}. Raise that, or lower max.poll.records",
                     coordinator.groupId(),
                     maxPollIntervalMs);
-            leaveNow();
+            leaveNow(GroupMembershipOperation.DEFAULT);
             return;
         }
         HeartbeatRequest request = new HeartbeatRequest()
                 .groupId(coordinator.groupId())
                 .generationId(generation.id)
-                .memberId(generation.memberId);
+                .memberId(generation.memberId)
+                .groupInstanceId(instanceId);
         // A silent coordinator must be given up in time to reach its successor within the session.
         long timeoutMs = Math.min(links.requestTimeoutMs(), settings.get(ConsumerKeys.SESSION_TIMEOUT_MS) / 2);
         coordinator
@@ -154,11 +171,12 @@ final class Membership {
     }
 
     /** From any thread. One try: if it fails, the session times out instead. */
-    CompletableFuture<?> leave() {
-        return CompletableFuture.supplyAsync(this::leaveNow, loop.eventLoop()).thenCompose(Function.identity());
+    CompletableFuture<?> leave(GroupMembershipOperation operation) {
+        return CompletableFuture.supplyAsync(() -> leaveNow(operation), loop.eventLoop())
+                .thenCompose(Function.identity());
     }
 
-    private CompletableFuture<LeaveGroupResponse> leaveNow() {
+    private CompletableFuture<LeaveGroupResponse> leaveNow(GroupMembershipOperation operation) {
         if (joining != null && joining.cancel(false)) {
             coordinator.disconnect();
         }
@@ -168,15 +186,19 @@ final class Membership {
         String memberId = latestJoin == null ? "" : latestJoin.memberId();
         joining = null;
         current = null;
-        latestJoin = null;
-        if (memberId.isEmpty()) {
+        boolean remains = operation == GroupMembershipOperation.REMAIN_IN_GROUP
+                || (operation == GroupMembershipOperation.DEFAULT && instanceId != null);
+        if (remains || memberId.isEmpty()) {
+            // It keeps its member id. Without one it would fence a successor, instead of being fenced.
             return CompletableFuture.completedFuture(new LeaveGroupResponse());
         }
+        latestJoin = null;
         // Each version has one of the two ways to name the member.
         LeaveGroupRequest request = new LeaveGroupRequest()
                 .groupId(coordinator.groupId())
                 .memberId(memberId)
-                .members(List.of(new LeaveGroupRequest.Member().memberId(memberId)));
+                .members(List.of(
+                        new LeaveGroupRequest.Member().memberId(memberId).groupInstanceId(instanceId)));
         return coordinator.send(request, links.requestTimeoutMs());
     }
 }

@@ -12,7 +12,11 @@ public class OffsetOutOfRangeException extends InvalidOffsetException {
     private final HashMap<TopicPartition, Long> offsets;
 
     public OffsetOutOfRangeException(Map<TopicPartition, Long> offsets) {
-        super("The offsets " + offsets + " are outside the log", offsets.keySet());
+        this("The offsets " + offsets + " are outside the log", offsets);
+    }
+
+    public OffsetOutOfRangeException(String problem, Map<TopicPartition, Long> offsets) {
+        super(problem, offsets.keySet());
         this.offsets = new HashMap<>(offsets);
     }
 

@@ -2,14 +2,19 @@ package dev.odradek.clients.consumer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.odradek.clients.internal.OffsetLookup;
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.TopicPartition;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -32,14 +37,15 @@ final class Positions {
 
     /** Starts to look up offsets; a result is negative if there is none. */
     interface Lookup {
-        Map<TopicPartition, CompletableFuture<Long>> start(Source source, List<TopicPartition> partitions);
+        Map<TopicPartition, CompletableFuture<OffsetLookup.Found>> start(
+                Source source, List<TopicPartition> partitions);
     }
 
     private static final class Search {
         final Source source;
 
         @Nullable
-        CompletableFuture<Long> result;
+        CompletableFuture<OffsetLookup.Found> result;
 
         Search(Source source) {
             this.source = source;
@@ -54,6 +60,12 @@ final class Positions {
     private final Map<TopicPartition, Feed> known = new LinkedHashMap<>();
 
     private final Map<TopicPartition, Search> unknown = new LinkedHashMap<>();
+
+    private final Set<TopicPartition> paused = new HashSet<>();
+    private final Map<TopicPartition, CompletableFuture<OffsetLookup.Found>> endLookups = new HashMap<>();
+
+    /** For metrics, which any thread may read. */
+    private volatile int assignedCount;
 
     private List<Feed> unstarted = new ArrayList<>();
 
@@ -70,17 +82,71 @@ final class Positions {
     }
 
     void assign(Set<TopicPartition> partitions) {
-        assignment().stream().filter(old -> !partitions.contains(old)).forEach(this::forget);
+        unassign(assignment().stream().filter(old -> !partitions.contains(old)).toList());
         partitions.stream()
                 .filter(partition -> !isAssigned(partition))
                 .forEach(partition -> unknown.put(partition, new Search(first)));
+        assignedCount = partitions.size();
+    }
+
+    void unassign(Collection<TopicPartition> partitions) {
+        for (TopicPartition partition : partitions) {
+            if (isAssigned(partition)) {
+                forget(partition);
+                paused.remove(partition);
+                Optional.ofNullable(endLookups.remove(partition)).ifPresent(lookup -> lookup.cancel(false));
+            }
+        }
+        assignedCount = known.size() + unknown.size();
+    }
+
+    /** From any thread. */
+    int assignedCount() {
+        return assignedCount;
+    }
+
+    Set<TopicPartition> paused() {
+        return Set.copyOf(paused);
+    }
+
+    void setPaused(Collection<TopicPartition> partitions, boolean pause) {
+        partitions.forEach(this::requireAssigned);
+        for (TopicPartition partition : partitions) {
+            if (pause) {
+                paused.add(partition);
+            } else {
+                paused.remove(partition);
+            }
+            Feed feed = known.get(partition);
+            if (feed != null) {
+                feed.paused = pause;
+            }
+        }
+    }
+
+    /** Fetches tell where a log ends. Until one has, this asks the leader, for the sake of a later call. */
+    OptionalLong lag(TopicPartition partition) {
+        requireAssigned(partition);
+        Feed feed = known.get(partition);
+        if (feed == null) {
+            return OptionalLong.empty();
+        }
+        if (feed.endOffset < 0 && !endLookups.containsKey(partition)) {
+            endLookups.putAll(lookup.start(Source.LATEST, List.of(partition)));
+        }
+        CompletableFuture<OffsetLookup.Found> end = endLookups.get(partition);
+        if (end != null && end.isDone()) {
+            endLookups.remove(partition);
+            feed.endOffset = Math.max(feed.endOffset, Waiter.resultOf(end).offset());
+        }
+        return feed.lag();
     }
 
     private boolean isAssigned(TopicPartition partition) {
         return known.containsKey(partition) || unknown.containsKey(partition);
     }
 
-    private void requireAssigned(TopicPartition partition) {
+    void requireAssigned(TopicPartition partition) {
         if (!isAssigned(partition)) {
             throw new IllegalStateException(partition + " is not assigned to this consumer");
         }
@@ -98,17 +164,28 @@ final class Positions {
         }
     }
 
-    Feed seek(TopicPartition partition, long offset) {
+    /** With the leader epoch of the record before the offset, the log is first checked for truncation. */
+    Feed seek(TopicPartition partition, long offset, Optional<Integer> leaderEpoch) {
+        Feed earlier = known.get(partition);
         forget(partition);
-        Feed feed = new Feed(partition, offset);
+        Feed feed = new Feed(partition, offset, leaderEpoch.orElse(-1));
+        feed.paused = paused.contains(partition);
+        if (earlier != null) {
+            feed.endOffset = earlier.endOffset;
+        }
         known.put(partition, feed);
         unstarted.add(feed);
         return feed;
     }
 
-    void seek(TopicPartition partition, Source source) {
+    private void seek(TopicPartition partition, Source source) {
         forget(partition);
         unknown.put(partition, new Search(source));
+    }
+
+    /** No partitions means all. */
+    void seekAll(Collection<TopicPartition> partitions, Source source) {
+        (partitions.isEmpty() ? assignment() : partitions).forEach(partition -> seek(partition, source));
     }
 
     OptionalLong position(TopicPartition partition) {
@@ -119,7 +196,7 @@ final class Positions {
 
     Map<TopicPartition, OffsetAndMetadata> toCommit() {
         Map<TopicPartition, OffsetAndMetadata> offsets = new LinkedHashMap<>();
-        known.forEach((partition, feed) -> offsets.put(partition, new OffsetAndMetadata(feed.position)));
+        known.forEach((partition, feed) -> offsets.put(partition, feed.reached()));
         return offsets;
     }
 
@@ -133,9 +210,25 @@ final class Positions {
         return taken;
     }
 
-    /** See {@link RecordReader.Recovery}. */
+    /** Drops what the feed has fetched ahead. */
+    Feed restart(Feed feed) {
+        return seek(feed.partition, feed.position, Feed.epochIfKnown(feed.positionEpoch));
+    }
+
+    /** For a feed that cannot go on. Gives the feed that will try again, or null if the failure is dealt with. */
     @Nullable
     Feed recover(Feed failed, KafkaException cause) {
+        if (cause instanceof LogTruncationException truncation && reset != Source.NONE) {
+            OffsetAndMetadata divergence =
+                    requireNonNull(truncation.divergentOffsets().get(failed.partition));
+            LOG.warn(
+                    "The log of {} was truncated below offset {}, so reading goes back to {}",
+                    failed.partition,
+                    failed.position,
+                    divergence.offset());
+            seek(failed.partition, divergence.offset(), divergence.leaderEpoch());
+            return null;
+        }
         if (cause instanceof OffsetOutOfRangeException && reset != Source.NONE) {
             LOG.warn(
                     "Offset {} is outside the log of {}, so auto.offset.reset applies",
@@ -144,7 +237,7 @@ final class Positions {
             seek(failed.partition, reset);
             return null;
         }
-        return seek(failed.partition, failed.position);
+        return restart(failed);
     }
 
     /** Takes in the lookups that have finished and starts those that are needed. */
@@ -170,14 +263,14 @@ final class Positions {
     }
 
     private void absorb(TopicPartition partition, Search search) {
-        CompletableFuture<Long> result = search.result;
+        CompletableFuture<OffsetLookup.Found> result = search.result;
         if (result == null || !result.isDone()) {
             return;
         }
         search.result = null;
-        long offset = Waiter.resultOf(result);
-        if (offset >= 0) {
-            seek(partition, offset);
+        OffsetLookup.Found found = Waiter.resultOf(result);
+        if (found.offset() >= 0) {
+            seek(partition, found.offset(), search.source == Source.COMMITTED ? found.leaderEpoch() : Optional.empty());
         } else {
             seek(partition, reset);
         }

@@ -1,5 +1,8 @@
 package dev.odradek.clients.consumer;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
@@ -11,6 +14,11 @@ final class Prefetched {
     private final AtomicLong bytes = new AtomicLong();
     private final long budgetBytes;
     private final Runnable onRoom;
+
+    /** The application thread's: what it met while the partition was paused. It precedes all that is in the queue. */
+    private final Deque<Fetched> held = new ArrayDeque<>();
+
+    private long heldBytes;
 
     Prefetched(long budgetBytes, Runnable onRoom) {
         this.budgetBytes = budgetBytes;
@@ -27,10 +35,40 @@ final class Prefetched {
         queue.add(fetched);
     }
 
-    /** What this returns counts until it is given to {@link #release}. */
+    /** What this returns counts until it is given to {@link #release}. Its partition may be paused. */
     @Nullable
     Fetched poll() {
+        if (!held.isEmpty()) {
+            for (Iterator<Fetched> each = held.iterator(); each.hasNext(); ) {
+                Fetched fetched = each.next();
+                if (!fetched.feed.isOnHold()) {
+                    each.remove();
+                    heldBytes -= fetched.sizeInBytes();
+                    return fetched;
+                }
+            }
+        }
         return queue.poll();
+    }
+
+    /**
+     * Keeps what was polled until its partition is resumed. Returns false if paused partitions would then take more
+     * than half the budget, which could starve the others.
+     *
+     * @param begun whether reading it has begun, which puts it before all else that is held
+     */
+    boolean hold(Fetched fetched, boolean begun) {
+        if (heldBytes + fetched.sizeInBytes() > budgetBytes / 2) {
+            return false;
+        }
+        fetched.detach();
+        heldBytes += fetched.sizeInBytes();
+        if (begun) {
+            held.addFirst(fetched);
+        } else {
+            held.addLast(fetched);
+        }
+        return true;
     }
 
     void release(Fetched fetched) {
@@ -42,6 +80,7 @@ final class Prefetched {
         }
     }
 
+    /** Call once all feeds are cancelled. */
     void clear() {
         for (Fetched fetched = poll(); fetched != null; fetched = poll()) {
             release(fetched);

@@ -6,6 +6,7 @@ import dev.odradek.clients.internal.Errors;
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.RecordDeserializationException;
+import dev.odradek.common.errors.RecordDeserializationException.DeserializationExceptionOrigin;
 import dev.odradek.common.header.Headers;
 import dev.odradek.common.header.internals.RecordHeaders;
 import dev.odradek.common.record.TimestampType;
@@ -13,9 +14,12 @@ import dev.odradek.common.serialization.Deserializer;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.record.RecordBatch;
 import dev.odradek.record.RecordCursor;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,16 +29,11 @@ import org.jspecify.annotations.Nullable;
  * positions past exactly those.
  */
 final class RecordReader<K, V> {
-    /** Hears that a feed cannot go on. It gives the feed that will try again, or null if the failure is dealt with. */
-    interface Recovery {
-        @Nullable
-        Feed recover(Feed failed, KafkaException cause);
-    }
-
     private record Deferred(Feed retry, KafkaException failure) {}
 
     private final Prefetched prefetched;
-    private final Recovery recovery;
+    private final Positions positions;
+    private final ConsumerMetrics metrics;
     private final Deserializer<K> keys;
     private final Deserializer<V> values;
     private final boolean checkCrcs;
@@ -43,11 +42,18 @@ final class RecordReader<K, V> {
     private @Nullable Fetched current;
     private @Nullable RecordBatch batch;
     private @Nullable Deferred deferred;
+    private long bytesTaken;
 
     RecordReader(
-            Prefetched prefetched, Recovery recovery, Deserializer<K> keys, Deserializer<V> values, boolean checkCrcs) {
+            Prefetched prefetched,
+            Positions positions,
+            ConsumerMetrics metrics,
+            Deserializer<K> keys,
+            Deserializer<V> values,
+            boolean checkCrcs) {
         this.prefetched = prefetched;
-        this.recovery = recovery;
+        this.positions = positions;
+        this.metrics = metrics;
         this.keys = keys;
         this.values = values;
         this.checkCrcs = checkCrcs;
@@ -57,13 +63,25 @@ final class RecordReader<K, V> {
     ConsumerRecords<K, V> take(int maxRecords) {
         throwDeferred();
         Map<TopicPartition, List<ConsumerRecord<K, V>>> taken = new LinkedHashMap<>();
+        Map<TopicPartition, OffsetAndMetadata> nextOffsets = new HashMap<>();
+        long maxLag = 0;
+        bytesTaken = 0;
         int room = maxRecords;
         while (room > 0 && deferred == null) {
             Fetched fetched = current != null ? current : prefetched.poll();
             if (fetched == null) {
                 break;
             }
+            if (fetched.feed.isOnHold()) {
+                hold(fetched);
+                continue;
+            }
+            long startOffset = fetched.feed.position;
             List<ConsumerRecord<K, V>> records = takeFrom(fetched, room);
+            if (fetched.feed.position != startOffset) {
+                nextOffsets.put(fetched.feed.partition, fetched.feed.reached());
+                maxLag = Math.max(maxLag, fetched.feed.lag().orElse(0));
+            }
             room -= records.size();
             if (!records.isEmpty()) {
                 List<ConsumerRecord<K, V>> earlier = taken.putIfAbsent(fetched.feed.partition, records);
@@ -74,13 +92,27 @@ final class RecordReader<K, V> {
         }
         if (taken.isEmpty()) {
             throwDeferred();
+        } else {
+            metrics.onRecords(maxRecords - room, bytesTaken, maxLag);
         }
-        return new ConsumerRecords<>(taken);
+        return new ConsumerRecords<>(taken, nextOffsets);
+    }
+
+    private void hold(Fetched fetched) {
+        if (batch != null) {
+            fetched.unreadBatch();
+        }
+        if (!prefetched.hold(fetched, current != null)) {
+            positions.restart(fetched.feed);
+            prefetched.release(fetched);
+        }
+        current = null;
+        batch = null;
     }
 
     private List<ConsumerRecord<K, V>> takeFrom(Fetched fetched, int room) {
         current = fetched;
-        List<ConsumerRecord<K, V>> records = new ArrayList<>();
+        List<ConsumerRecord<K, V>> records = new ArrayList<>(Math.min(room, ConsumerConfig.DEFAULT_MAX_POLL_RECORDS));
         try {
             while (records.size() < room && !fetched.feed.isCancelled() && (batch != null || openBatch(fetched))) {
                 readBatch(requireNonNull(batch), fetched.feed, records, room);
@@ -106,6 +138,7 @@ final class RecordReader<K, V> {
             if (checkCrcs) {
                 next.requireValidCrc();
             }
+            fetched.feed.positionEpoch = next.leaderEpoch();
             if (!fetched.isHidden(next)) {
                 cursor.reset(next);
                 batch = next;
@@ -119,7 +152,7 @@ final class RecordReader<K, V> {
     private void readBatch(RecordBatch open, Feed feed, List<ConsumerRecord<K, V>> records, int room) {
         TimestampType timestampType =
                 open.hasLogAppendTime() ? TimestampType.LOG_APPEND_TIME : TimestampType.CREATE_TIME;
-        Optional<Integer> leaderEpoch = open.leaderEpoch() < 0 ? Optional.empty() : Optional.of(open.leaderEpoch());
+        Optional<Integer> leaderEpoch = Feed.epochIfKnown(open.leaderEpoch());
         while (records.size() < room) {
             if (!cursor.next()) {
                 skipPast(open, feed);
@@ -146,31 +179,55 @@ final class RecordReader<K, V> {
             cursor.forEachHeader(headers::add);
         }
         String topic = partition.topic();
+        int keySize = cursor.keySize();
+        int valueSize = cursor.valueSize();
+        DeserializationExceptionOrigin part = DeserializationExceptionOrigin.KEY;
         try {
+            K key = keySize < 0 ? null : keys.deserialize(topic, headers, cursor.key());
+            part = DeserializationExceptionOrigin.VALUE;
+            V value = valueSize < 0 ? null : values.deserialize(topic, headers, cursor.value());
+            bytesTaken += Math.max(keySize, 0) + Math.max(valueSize, 0);
             return new ConsumerRecord<>(
                     topic,
                     partition.partition(),
                     cursor.offset(),
                     cursor.timestamp(),
                     timestampType,
-                    cursor.keySize(),
-                    cursor.valueSize(),
-                    cursor.keySize() < 0 ? null : keys.deserialize(topic, headers, cursor.key()),
-                    cursor.valueSize() < 0 ? null : values.deserialize(topic, headers, cursor.value()),
+                    keySize,
+                    valueSize,
+                    key,
+                    value,
                     headers,
                     leaderEpoch);
         } catch (Throwable e) { // Whatever it is, the records gathered so far must still reach the application.
-            throw new RecordDeserializationException(
-                    partition,
-                    cursor.offset(),
-                    "Cannot deserialize the record at offset " + cursor.offset() + " of " + partition + ": "
-                            + e.getMessage() + ". Seek past it to go on",
-                    e);
+            throw unreadable(part, partition, timestampType, headers, e);
         }
     }
 
+    private RecordDeserializationException unreadable(
+            DeserializationExceptionOrigin part,
+            TopicPartition partition,
+            TimestampType timestampType,
+            Headers headers,
+            Throwable cause) {
+        byte[] key = cursor.key();
+        byte[] value = cursor.value();
+        return new RecordDeserializationException(
+                part,
+                partition,
+                cursor.offset(),
+                cursor.timestamp(),
+                timestampType,
+                key == null ? null : ByteBuffer.wrap(key),
+                value == null ? null : ByteBuffer.wrap(value),
+                headers,
+                "Cannot deserialize the " + part.name().toLowerCase(Locale.ROOT) + " at offset " + cursor.offset()
+                        + " of " + partition + ": " + cause.getMessage() + ". Seek past it to go on",
+                cause);
+    }
+
     private void fail(Feed feed, KafkaException cause) {
-        Feed retry = recovery.recover(feed, cause);
+        Feed retry = positions.recover(feed, cause);
         if (retry != null) {
             deferred = new Deferred(retry, cause);
         }

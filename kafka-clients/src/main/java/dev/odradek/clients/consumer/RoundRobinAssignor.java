@@ -1,5 +1,7 @@
 package dev.odradek.clients.consumer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.odradek.common.TopicPartition;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,25 +11,27 @@ import java.util.SortedMap;
 import java.util.function.BiConsumer;
 
 /** Deals the partitions of all topics out in turn, passing over members that do not subscribe to the topic. */
-public final class RoundRobinAssignor extends Assignor {
+public class RoundRobinAssignor extends Assignor {
+    public static final String ROUNDROBIN_ASSIGNOR_NAME = "roundrobin";
+
     @Override
     public String name() {
-        return "roundrobin";
+        return ROUNDROBIN_ASSIGNOR_NAME;
     }
 
     @Override
-    void assign(
-            Map<String, Set<String>> subscriptions,
+    void shareOut(
+            Map<String, Subscription> members,
             SortedMap<String, Integer> partitionCounts,
             BiConsumer<String, TopicPartition> give) {
-        Deque<Map.Entry<String, Set<String>>> turns = new ArrayDeque<>(subscriptions.entrySet());
+        Map<String, Set<String>> subscribers = subscribersByTopic(members);
+        Deque<String> turns = new ArrayDeque<>(members.keySet());
         partitionCounts.forEach((topic, count) -> {
-            boolean wanted = subscriptions.values().stream().anyMatch(topics -> topics.contains(topic));
-            for (int partition = 0; wanted && partition < count; ) {
-                Map.Entry<String, Set<String>> member = turns.remove();
-                turns.add(member);
-                if (member.getValue().contains(topic)) {
-                    give.accept(member.getKey(), new TopicPartition(topic, partition++));
+            for (int partition = 0; partition < count; ) {
+                String id = turns.remove();
+                turns.add(id);
+                if (requireNonNull(subscribers.get(topic)).contains(id)) {
+                    give.accept(id, new TopicPartition(topic, partition++));
                 }
             }
         });

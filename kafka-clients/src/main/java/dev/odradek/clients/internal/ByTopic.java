@@ -27,4 +27,13 @@ public final class ByTopic {
         grouped.forEach((topic, entries) -> topics.add(topicEntry.apply(topic, entries)));
         return topics;
     }
+
+    /** The reverse, for entries that list bare partition numbers. */
+    public static <T> List<TopicPartition> flatten(
+            List<T> topics, Function<T, String> name, Function<T, List<Integer>> indexes) {
+        return topics.stream()
+                .flatMap(topic ->
+                        indexes.apply(topic).stream().map(index -> new TopicPartition(name.apply(topic), index)))
+                .toList();
+    }
 }

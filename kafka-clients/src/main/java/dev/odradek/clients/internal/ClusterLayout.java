@@ -1,5 +1,6 @@
 package dev.odradek.clients.internal;
 
+import dev.odradek.common.Cluster;
 import dev.odradek.common.Node;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
@@ -8,7 +9,9 @@ import dev.odradek.protocol.message.MetadataResponse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One broker's answer about the cluster and some of its topics. Immutable. */
@@ -50,5 +53,21 @@ public record ClusterLayout(
     public @Nullable PartitionLayout partition(TopicPartition id) {
         List<PartitionLayout> partitions = topic(id.topic()).partitions();
         return id.partition() >= 0 && id.partition() < partitions.size() ? partitions.get(id.partition()) : null;
+    }
+
+    /** As plug-ins see it. */
+    public Cluster toCluster() {
+        return new Cluster(
+                clusterId,
+                brokers.values(),
+                topics.values().stream()
+                        .flatMap(topic -> topic.toInfos().stream())
+                        .toList(),
+                Set.of(),
+                topics.values().stream()
+                        .filter(TopicLayout::internal)
+                        .map(TopicLayout::name)
+                        .collect(Collectors.toSet()),
+                controller);
     }
 }

@@ -1,6 +1,7 @@
 package dev.odradek.clients.internal;
 
 import dev.odradek.common.Node;
+import dev.odradek.common.errors.ApiException;
 import dev.odradek.common.errors.NetworkException;
 import dev.odradek.network.Connection;
 import dev.odradek.protocol.ErrorCode;
@@ -69,10 +70,17 @@ public final class CoordinatorLink {
 
     /** Throws for any error in one of the coordinator's answers. */
     public void check(ErrorCode error) {
+        if (error != ErrorCode.NONE) {
+            throw failure(error);
+        }
+    }
+
+    /** Takes note of an error in one of the coordinator's answers. */
+    public ApiException failure(ErrorCode error) {
         if (error == ErrorCode.NOT_COORDINATOR || error == ErrorCode.COORDINATOR_NOT_AVAILABLE) {
             coordinator = null;
         }
-        Errors.check(error, "Group '" + groupId + "'");
+        return Errors.of(error, "Group '" + groupId + "'");
     }
 
     /** Fails all that is under way. A join can hold the connection for minutes, and nothing gets past it. */

@@ -5,6 +5,7 @@ import dev.odradek.common.KafkaException;
 import dev.odradek.common.errors.ApiException;
 import dev.odradek.common.errors.ClusterAuthorizationException;
 import dev.odradek.common.errors.CorruptRecordException;
+import dev.odradek.common.errors.FencedInstanceIdException;
 import dev.odradek.common.errors.GroupAuthorizationException;
 import dev.odradek.common.errors.GroupMaxSizeReachedException;
 import dev.odradek.common.errors.InconsistentGroupProtocolException;
@@ -24,6 +25,7 @@ import dev.odradek.common.errors.NotControllerException;
 import dev.odradek.common.errors.NotEnoughReplicasAfterAppendException;
 import dev.odradek.common.errors.NotEnoughReplicasException;
 import dev.odradek.common.errors.NotLeaderOrFollowerException;
+import dev.odradek.common.errors.OffsetMetadataTooLarge;
 import dev.odradek.common.errors.PolicyViolationException;
 import dev.odradek.common.errors.RebalanceInProgressException;
 import dev.odradek.common.errors.RecordBatchTooLargeException;
@@ -102,6 +104,7 @@ public final class Errors {
                 "session.timeout.ms is outside the broker's group.min.session.timeout.ms and group.max.session.timeout.ms";
             case INCONSISTENT_GROUP_PROTOCOL ->
                 "its members have no partition.assignment.strategy in common with this consumer";
+            case FENCED_INSTANCE_ID -> "another consumer has joined with this group.instance.id. Give each its own";
             case TOPIC_DELETION_DISABLED -> "the cluster runs with delete.topic.enable=false";
             default -> error.name().toLowerCase(Locale.ROOT).replace('_', ' ');
         };
@@ -131,6 +134,8 @@ public final class Errors {
             case INVALID_GROUP_ID -> new InvalidGroupIdException(message);
             case INVALID_SESSION_TIMEOUT -> new InvalidSessionTimeoutException(message);
             case GROUP_MAX_SIZE_REACHED -> new GroupMaxSizeReachedException(message);
+            case FENCED_INSTANCE_ID -> new FencedInstanceIdException(message);
+            case OFFSET_METADATA_TOO_LARGE -> new OffsetMetadataTooLarge(message);
             case REBALANCE_IN_PROGRESS -> new RebalanceInProgressException(message);
             case TOPIC_AUTHORIZATION_FAILED -> new TopicAuthorizationException(message);
             case GROUP_AUTHORIZATION_FAILED -> new GroupAuthorizationException(message);

@@ -49,16 +49,21 @@ public final class OffsetLookup {
     /** A result for each partition, so that one without a leader holds up no other. */
     public Map<TopicPartition, CompletableFuture<Long>> find(
             Collection<TopicPartition> partitions, End end, Deadline deadline) {
-        Map<TopicPartition, Long> timestamps = new HashMap<>();
-        partitions.forEach(partition -> timestamps.put(partition, end.timestamp));
         Map<TopicPartition, CompletableFuture<Long>> offsets = new HashMap<>();
-        findAt(timestamps, deadline).forEach((partition, found) -> {
+        findEnds(partitions, end, deadline).forEach((partition, found) -> {
             CompletableFuture<Long> offset = found.thenApply(Found::offset);
             // A caller that cancels its result ends the tries for that partition.
             offset.whenComplete((value, failure) -> found.cancel(false));
             offsets.put(partition, offset);
         });
         return offsets;
+    }
+
+    public Map<TopicPartition, CompletableFuture<Found>> findEnds(
+            Collection<TopicPartition> partitions, End end, Deadline deadline) {
+        Map<TopicPartition, Long> timestamps = new HashMap<>();
+        partitions.forEach(partition -> timestamps.put(partition, end.timestamp));
+        return findAt(timestamps, deadline);
     }
 
     /** The first record of each partition at or after its timestamp. The map must not change meanwhile. */

@@ -17,6 +17,7 @@ import io.netty.buffer.Unpooled;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -31,8 +32,13 @@ class RecordReaderTest {
     private final Prefetched prefetched = new Prefetched(1, timesRoomWasMade::incrementAndGet);
     private final Positions positions = new Positions(false, Positions.Source.NONE, (source, partitions) -> Map.of());
     private final Deserializer<Integer> numbers = (topic, data) -> Integer.valueOf(new String(data, UTF_8));
-    private final RecordReader<Integer, Integer> reader =
-            new RecordReader<>(prefetched, positions::recover, numbers, numbers, true);
+    private final RecordReader<Integer, Integer> reader = new RecordReader<>(
+            prefetched,
+            positions,
+            new ConsumerMetrics(ConsumerKeys.read(Map.of("bootstrap.servers", "127.0.0.1:1")), () -> 1),
+            numbers,
+            numbers,
+            true);
     private final ByteBuf log = Unpooled.buffer();
     private long endOffset;
 
@@ -48,8 +54,11 @@ class RecordReaderTest {
 
     private void fetchFrom(long offset, FetchResponse.AbortedTransaction... aborts) {
         positions.assign(Set.of(PARTITION));
-        prefetched.add(
-                new Fetched(positions.seek(PARTITION, offset), log.retain(), RecordBatch.split(log), List.of(aborts)));
+        prefetched.add(new Fetched(
+                positions.seek(PARTITION, offset, Optional.empty()),
+                log.retain(),
+                RecordBatch.split(log),
+                List.of(aborts)));
     }
 
     private List<Integer> take(int max) {

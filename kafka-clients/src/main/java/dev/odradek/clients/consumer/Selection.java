@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the application asked to read. It belongs to the application's thread, except for {@link #interest}. */
-final class Subscription {
+final class Selection {
     /** The ways to ask, which exclude each other. */
     enum Kind {
         NOTHING,
@@ -27,7 +27,7 @@ final class Subscription {
     private @Nullable ClusterLayout seen;
     private volatile @Nullable Set<String> interest = Set.of();
 
-    Subscription(boolean excludeInternal) {
+    Selection(boolean excludeInternal) {
         this.excludeInternal = excludeInternal;
     }
 
