@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One timer for many deadlines, most of which are never reached. It is only ever brought forward, so steady traffic
- * sets it about once per timeout, not once per request. The action must {@link #clear} it, look at what is really
- * due, and set it for the rest. Not thread-safe.
+ * sets it about once per timeout, not once per request. Ringing forgets all deadlines, so the action must look at
+ * what is really due, and set it for the rest. Thread-safe.
  */
 public final class Alarm {
     public static final long NEVER = Long.MAX_VALUE;
@@ -32,15 +32,20 @@ public final class Alarm {
         return nowMs() + Math.min(timeoutMs, NEVER / 2);
     }
 
-    public void ringBy(long deadlineMs) {
+    public synchronized void ringBy(long deadlineMs) {
         if (deadlineMs < ringsAtMs) {
             clear();
             ringsAtMs = deadlineMs;
-            scheduled = timer.schedule(action, deadlineMs - nowMs(), TimeUnit.MILLISECONDS);
+            scheduled = timer.schedule(this::ring, deadlineMs - nowMs(), TimeUnit.MILLISECONDS);
         }
     }
 
-    public void clear() {
+    private void ring() {
+        clear();
+        action.run();
+    }
+
+    public synchronized void clear() {
         if (scheduled != null) {
             scheduled.cancel(false);
             scheduled = null;

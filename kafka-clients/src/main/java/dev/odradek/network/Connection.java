@@ -142,7 +142,6 @@ public final class Connection {
     }
 
     private void onAlarm() {
-        alarm.clear();
         long nowMs = Alarm.nowMs();
         for (InFlight<?> call : inFlight) {
             if (call.deadlineMs <= nowMs) {

@@ -2,7 +2,6 @@ package dev.odradek.clients.consumer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.odradek.clients.internal.Alarm;
 import dev.odradek.clients.internal.ByTopic;
 import dev.odradek.clients.internal.ClientKeys;
 import dev.odradek.clients.internal.ClientSettings;
@@ -17,6 +16,7 @@ import dev.odradek.common.Node;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.CorruptRecordException;
 import dev.odradek.common.errors.RetriableException;
+import dev.odradek.network.Alarm;
 import dev.odradek.protocol.BufferRecords;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;

@@ -1,7 +1,7 @@
 package dev.odradek.clients.internal;
 
+import dev.odradek.network.Alarm;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 
 /** The end of a timeout, on a clock that never steps. */
 public record Deadline(long timeoutMs, long startMs) {
@@ -9,7 +9,7 @@ public record Deadline(long timeoutMs, long startMs) {
     private static final Duration LONGEST = Duration.ofMillis(1L << 40);
 
     public static long nowMs() {
-        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+        return Alarm.nowMs();
     }
 
     public static Deadline never() {

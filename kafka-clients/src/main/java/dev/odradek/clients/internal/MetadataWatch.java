@@ -2,6 +2,7 @@ package dev.odradek.clients.internal;
 
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.errors.ApiException;
+import dev.odradek.network.Alarm;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

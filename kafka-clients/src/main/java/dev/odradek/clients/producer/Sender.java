@@ -2,7 +2,6 @@ package dev.odradek.clients.producer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.odradek.clients.internal.Alarm;
 import dev.odradek.clients.internal.ClientLoop;
 import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.ClusterLayout;
@@ -14,6 +13,7 @@ import dev.odradek.common.KafkaException;
 import dev.odradek.common.Node;
 import dev.odradek.common.errors.InvalidMetadataException;
 import dev.odradek.common.errors.LeaderNotAvailableException;
+import dev.odradek.network.Alarm;
 import io.netty.buffer.ByteBuf;
 import java.util.Collection;
 import java.util.HashMap;

@@ -41,7 +41,7 @@ final class FetchSession {
         this.reader = reader;
         this.relaysHighWatermark = followersServe && reader.isFollower();
         this.loop = loop;
-        this.alarm = new Alarm(loop, this::onAlarm);
+        this.alarm = new Alarm(loop, this::wake);
     }
 
     int nextEpoch() {
@@ -121,11 +121,6 @@ final class FetchSession {
     void onAnswered() {
         pending = null;
         wakeOnChange.set(false);
-    }
-
-    private void onAlarm() {
-        alarm.clear();
-        wake();
     }
 
     private void wake() {

@@ -176,7 +176,6 @@ public final class Leadership implements Role {
 
     void onTimer() {
         update(nowMs -> {
-            alarm.clear();
             state.onTimer(nowMs);
             acks.take(ack -> ack.deadlineMs() <= nowMs && ack.nextOffset() > state.highWatermark())
                     .forEach(ack -> services.timer().execute(() -> ack.fail(ErrorCode.REQUEST_TIMED_OUT)));
