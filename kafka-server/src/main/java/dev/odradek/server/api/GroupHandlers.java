@@ -7,7 +7,7 @@ import dev.odradek.server.metadata.MetadataCache;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The handlers of the APIs that a group's members use. */
+/** The handlers of the APIs that a group's members and administrators use. */
 public final class GroupHandlers {
     private GroupHandlers() {}
 
@@ -21,6 +21,10 @@ public final class GroupHandlers {
                 new HeartbeatHandler(groups),
                 new LeaveGroupHandler(groups),
                 new OffsetCommitHandler(groups, metadata, config.get(BrokerKeys.OFFSET_METADATA_MAX_BYTES)),
-                new OffsetFetchHandler(groups));
+                new OffsetFetchHandler(groups),
+                new OffsetDeleteHandler(groups, metadata),
+                new ListGroupsHandler(groups),
+                new DescribeGroupsHandler(groups),
+                new DeleteGroupsHandler(groups));
     }
 }

@@ -9,7 +9,6 @@ import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.network.RequestContext;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /** Reads committed offsets. A failure always shows as an error: a clean -1 would reset the consumer. */
 final class OffsetFetchHandler implements ApiHandler<OffsetFetchRequest, OffsetFetchResponse> {
@@ -37,11 +36,11 @@ final class OffsetFetchHandler implements ApiHandler<OffsetFetchRequest, OffsetF
             return groups.fetchOffsets(request.groupId(), request.topics())
                     .thenApply(topics -> new OffsetFetchResponse().topics(topics));
         }
-        List<CompletableFuture<OffsetFetchResponse.Group>> answers =
-                request.groups().stream().map(this::fetch).toList();
-        return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
-                .thenApply(all -> new OffsetFetchResponse()
-                        .groups(answers.stream().map(CompletableFuture::join).toList()));
+        return EachGroup.answer(
+                        request.groups(),
+                        this::fetch,
+                        (group, error) -> answerFor(group).errorCode(error))
+                .thenApply(answers -> new OffsetFetchResponse().groups(answers));
     }
 
     @Override
@@ -57,14 +56,7 @@ final class OffsetFetchHandler implements ApiHandler<OffsetFetchRequest, OffsetF
 
     private CompletableFuture<OffsetFetchResponse.Group> fetch(OffsetFetchRequest.Group group) {
         return groups.fetchOffsets(group.groupId(), group.topics())
-                .thenApply(topics -> answerFor(group).topics(topics))
-                .exceptionally(failure -> {
-                    RefusedException refusal = RefusedException.in(failure);
-                    if (refusal == null) {
-                        throw new CompletionException(failure);
-                    }
-                    return answerFor(group).errorCode(refusal.error());
-                });
+                .thenApply(topics -> answerFor(group).topics(topics));
     }
 
     private static OffsetFetchResponse.Group answerFor(OffsetFetchRequest.Group group) {

@@ -265,6 +265,15 @@ public final class BrokerKeys {
             .byDefault(5000)
             .atLeast(1)
             .help("How long a commit may wait for its replicas.");
+    public static final Setting<Integer> OFFSETS_RETENTION_MINUTES = TABLE.ofInt("offsets.retention.minutes")
+            .byDefault(10_080)
+            .atLeast(1)
+            .help("How long a group's offsets are kept once no member reads their topic.");
+    public static final Setting<Long> OFFSETS_RETENTION_CHECK_INTERVAL_MS = TABLE.ofLong(
+                    "offsets.retention.check.interval.ms")
+            .byDefault(600_000L)
+            .atLeast(1)
+            .help("How often expired offsets, and groups with neither members nor offsets, are removed.");
     public static final Setting<Integer> OFFSET_METADATA_MAX_BYTES = TABLE.ofInt("offset.metadata.max.bytes")
             .byDefault(4096)
             .atLeast(0)

@@ -5,6 +5,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.replication.LeadershipListener;
 import dev.odradek.server.replication.LedPartition;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,7 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
     // The decider's alone. A partition with a tenure and no shard is loading.
     private final Map<Integer, Tenure> tenures = new HashMap<>();
     private final Map<Integer, S> shards = new HashMap<>();
+    private final Map<Integer, List<Consumer<S>>> owedOnceLoaded = new HashMap<>();
     private boolean closed;
 
     public CoordinatorRuntime(String name, long writeTimeoutMs, Function<Tenure, S> newShard) {
@@ -56,21 +58,53 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
      * COORDINATOR_LOAD_IN_PROGRESS, NOT_COORDINATOR or, under overload, COORDINATOR_NOT_AVAILABLE.
      */
     public <R> CompletableFuture<R> submit(int partition, BiConsumer<S, CompletableFuture<R>> operation) {
+        return admit(answer -> decide(partition, operation, answer));
+    }
+
+    private <R> CompletableFuture<R> admit(Consumer<CompletableFuture<R>> work) {
         if (!room.tryAcquire()) {
             return CompletableFuture.failedFuture(new RefusedException(ErrorCode.COORDINATOR_NOT_AVAILABLE));
         }
         CompletableFuture<R> answer = new CompletableFuture<>();
         // The caller gets a later stage, so that only the runtime's thread completes a watched future.
         CompletableFuture<R> counted = answer.whenComplete((result, failure) -> room.release());
-        if (!decider.post(() -> decide(partition, operation, answer))) {
+        Runnable task = () -> {
+            try {
+                work.accept(answer);
+            } catch (RuntimeException e) {
+                answer.completeExceptionally(e);
+            }
+        };
+        if (!decider.post(task)) {
             answer.completeExceptionally(new RefusedException(ErrorCode.NOT_COORDINATOR));
         }
         return counted;
     }
 
-    /** Runs {@code action} on the runtime's thread for each shard that is loaded. */
+    /** Runs {@code action} on the runtime's thread for each shard. One that is loading gets it before any request. */
     public void forEachShard(Consumer<S> action) {
-        decider.post(() -> shards.values().forEach(action));
+        decider.post(() -> {
+            for (int partition : tenures.keySet()) {
+                S shard = shards.get(partition);
+                if (shard != null) {
+                    action.accept(shard);
+                } else {
+                    owedOnceLoaded
+                            .computeIfAbsent(partition, index -> new ArrayList<>())
+                            .add(action);
+                }
+            }
+        });
+    }
+
+    /** Every shard's answer. Refused with COORDINATOR_LOAD_IN_PROGRESS while one of them could not give its own. */
+    public <R> CompletableFuture<List<R>> askEveryShard(Function<S, R> question) {
+        return admit(answer -> {
+            if (shards.size() < tenures.size()) {
+                throw new RefusedException(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS);
+            }
+            answer.complete(shards.values().stream().map(question).toList());
+        });
     }
 
     @Override
@@ -80,7 +114,10 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
 
     @Override
     public void onResigned(TopicPartition partition) {
-        decider.post(() -> drop(partition.partition()));
+        decider.post(() -> {
+            drop(partition.partition());
+            owedOnceLoaded.remove(partition.partition());
+        });
     }
 
     @Override
@@ -96,18 +133,14 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
     private <R> void decide(int partition, BiConsumer<S, CompletableFuture<R>> operation, CompletableFuture<R> answer) {
         Tenure tenure = tenures.get(partition);
         S shard = shards.get(partition);
-        try {
-            if (tenure == null) {
-                throw new RefusedException(ErrorCode.NOT_COORDINATOR);
-            }
-            if (shard == null) {
-                throw new RefusedException(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS);
-            }
-            tenure.watch(answer);
-            operation.accept(shard, answer);
-        } catch (RuntimeException e) {
-            answer.completeExceptionally(e);
+        if (tenure == null) {
+            throw new RefusedException(ErrorCode.NOT_COORDINATOR);
         }
+        if (shard == null) {
+            throw new RefusedException(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS);
+        }
+        tenure.watch(answer);
+        operation.accept(shard, answer);
     }
 
     private void lead(LedPartition partition) {
@@ -165,6 +198,10 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
         if (failure == null) {
             shards.put(partition.id().partition(), shard);
             shard.onLoaded();
+            List<Consumer<S>> owed = owedOnceLoaded.remove(partition.id().partition());
+            if (owed != null) {
+                owed.forEach(action -> action.accept(shard));
+            }
             LOG.debug("Loaded {} in leader epoch {}", partition.id(), partition.leaderEpoch());
             return;
         }

@@ -40,7 +40,7 @@ public final class Tenure {
     private final CoordinatorThread thread;
     private final long writeTimeoutMs;
     private final Queue<Write> writes = new ArrayDeque<>();
-    private final Map<String, Future<?>> alarms = new HashMap<>();
+    private final Map<Object, Future<?>> alarms = new HashMap<>();
     private final Set<CompletableFuture<?>> unanswered = new HashSet<>();
     private LedPartition partition;
     private volatile boolean ended;
@@ -67,7 +67,7 @@ public final class Tenure {
     }
 
     /** Replaces the alarm of this name; {@link #NEVER} only clears it. */
-    public void setAlarm(String name, long atMs, Runnable action) {
+    public void setAlarm(Object name, long atMs, Runnable action) {
         Future<?> earlier = alarms.remove(name);
         if (earlier != null) {
             earlier.cancel(false);

@@ -181,6 +181,10 @@ final class Group {
         return phase == Phase.EMPTY && generation.id() == 0 && !roster.hasPromises();
     }
 
+    GroupStatus status() {
+        return new GroupStatus(phase, protocolType, generation, roster);
+    }
+
     private ErrorCode checkJoin(Joiner joiner, @Nullable Member known) {
         if (!rules.allowsSession(joiner.request().sessionTimeoutMs())) {
             return ErrorCode.INVALID_SESSION_TIMEOUT;

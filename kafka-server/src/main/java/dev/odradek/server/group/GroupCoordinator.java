@@ -3,10 +3,12 @@ package dev.odradek.server.group;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.message.DescribeGroupsResponse;
 import dev.odradek.protocol.message.HeartbeatRequest;
 import dev.odradek.protocol.message.JoinGroupResponse;
 import dev.odradek.protocol.message.LeaveGroupRequest;
 import dev.odradek.protocol.message.LeaveGroupResponse;
+import dev.odradek.protocol.message.ListGroupsResponse;
 import dev.odradek.protocol.message.OffsetCommitRequest;
 import dev.odradek.protocol.message.OffsetCommitValue;
 import dev.odradek.protocol.message.OffsetFetchRequest;
@@ -35,15 +37,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GroupCoordinator implements LeadershipListener, AutoCloseable {
     private final MetadataCache metadata;
+    private final DeletedPartitions deletedPartitions;
     private final CoordinatorRuntime<GroupShard> runtime;
 
     public GroupCoordinator(BrokerConfig config, MetadataCache metadata) {
         GroupRules rules = GroupRules.of(config);
+        OffsetExpiry expiry = OffsetExpiry.of(config);
         this.metadata = metadata;
+        this.deletedPartitions = new DeletedPartitions(metadata);
         this.runtime = new CoordinatorRuntime<>(
                 "group-coordinator",
                 config.get(BrokerKeys.OFFSETS_COMMIT_TIMEOUT_MS),
-                tenure -> new GroupShard(rules, tenure));
+                tenure -> new GroupShard(rules, expiry, deletedPartitions, tenure));
     }
 
     /** Null while there is no offsets topic. Its real size counts; the setting may have changed since it was made. */
@@ -82,7 +87,7 @@ public final class GroupCoordinator implements LeadershipListener, AutoCloseable
                         shard.handle(groupId, (group, nowMs) -> group.leave(leavers, answer::complete, nowMs)));
     }
 
-    /** Stores all of {@code values} or none, if the member named in {@code sender} may commit. */
+    /** Stores all of {@code values} or none, if the member named in {@code sender} may commit. Takes over the map. */
     public CompletableFuture<ErrorCode> commit(
             OffsetCommitRequest sender, Map<TopicPartition, OffsetCommitValue> values) {
         return submit(sender.groupId(), (shard, answer) -> shard.commit(sender, values, answer::complete));
@@ -95,9 +100,28 @@ public final class GroupCoordinator implements LeadershipListener, AutoCloseable
                 groupId, (shard, answer) -> answer.complete(shard.offsets().fetch(groupId, wanted)));
     }
 
+    public CompletableFuture<List<ListGroupsResponse.Group>> list() {
+        return runtime.askEveryShard(shard -> shard.upkeep().list())
+                .thenApply(lists -> lists.stream().flatMap(List::stream).toList());
+    }
+
+    public CompletableFuture<DescribeGroupsResponse.Group> describe(String groupId) {
+        return submit(groupId, (shard, answer) -> answer.complete(shard.upkeep().describe(groupId)));
+    }
+
+    public CompletableFuture<ErrorCode> delete(String groupId) {
+        return submit(groupId, (shard, answer) -> shard.upkeep().delete(groupId, answer::complete));
+    }
+
+    /** Yields the partitions that keep their offset because a member reads their topic. */
+    public CompletableFuture<Set<TopicPartition>> deleteOffsets(String groupId, Set<TopicPartition> partitions) {
+        return submitNamed(groupId, (shard, answer) -> shard.upkeep().deleteOffsets(groupId, partitions, answer));
+    }
+
     /** Erases their offsets, at which a group would otherwise resume in a new topic of the same name. */
     public void onPartitionsDeleted(Set<TopicPartition> deleted) {
-        runtime.forEachShard(shard -> shard.forget(deleted));
+        deletedPartitions.add(deleted);
+        runtime.forEachShard(shard -> shard.offsets().forget(deleted::contains));
     }
 
     @Override

@@ -42,6 +42,10 @@ final class GroupRecords {
         return new StateRecord(new GroupMetadataKey().group(groupId), GROUP_KEY, value, GROUP_VALUE);
     }
 
+    static StateRecord groupTombstone(String groupId) {
+        return StateRecord.tombstone(new GroupMetadataKey().group(groupId), GROUP_KEY);
+    }
+
     /** Passes over the kinds of record that other group protocols write. */
     static void read(byte[] key, byte @Nullable [] value, Reader reader) {
         WireReader in = Messages.reader(key);

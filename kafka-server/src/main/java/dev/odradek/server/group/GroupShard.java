@@ -9,8 +9,10 @@ import dev.odradek.protocol.message.OffsetCommitValue;
 import dev.odradek.server.coordinator.Shard;
 import dev.odradek.server.coordinator.Tenure;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +33,16 @@ final class GroupShard implements Shard, GroupRecords.Reader {
     private final CommittedOffsets offsets;
     private final Map<String, Group> groups = new HashMap<>();
     private final Map<String, GroupMetadataValue> replayed = new HashMap<>();
+    private final Map<String, Long> storedAtMs = new HashMap<>();
+    private final DeletedPartitions deleted;
+    private final GroupUpkeep upkeep;
 
-    GroupShard(GroupRules rules, Tenure tenure) {
+    GroupShard(GroupRules rules, OffsetExpiry expiry, DeletedPartitions deleted, Tenure tenure) {
+        this.deleted = deleted;
         this.rules = rules;
         this.tenure = tenure;
         this.offsets = new CommittedOffsets(tenure);
+        this.upkeep = new GroupUpkeep(this, offsets, expiry, tenure);
     }
 
     @Override
@@ -56,7 +63,10 @@ final class GroupShard implements Shard, GroupRecords.Reader {
     @Override
     public void onLoaded() {
         replayed.forEach((groupId, stored) -> handle(groupId, (group, nowMs) -> group.restore(stored, nowMs)));
+        replayed.forEach((groupId, stored) -> storedAtMs.putIfAbsent(groupId, stored.currentStateTimestamp()));
         replayed.clear();
+        offsets.forget(deleted::isGone);
+        upkeep.scheduleSweep();
     }
 
     CommittedOffsets offsets() {
@@ -92,6 +102,8 @@ final class GroupShard implements Shard, GroupRecords.Reader {
 
     void commit(OffsetCommitRequest sender, Map<TopicPartition, OffsetCommitValue> values, Consumer<ErrorCode> then) {
         ErrorCode error = allowCommit(sender);
+        // A deletion may have overtaken the request on its way to this thread.
+        values.keySet().removeIf(deleted::isGone);
         if (error == ErrorCode.NONE && !values.isEmpty()) {
             offsets.commit(sender.groupId(), values, then);
         } else {
@@ -99,12 +111,45 @@ final class GroupShard implements Shard, GroupRecords.Reader {
         }
     }
 
-    void forget(Set<TopicPartition> deleted) {
-        offsets.forget(deleted, error -> {
-            if (error != ErrorCode.NONE) {
-                LOG.warn("Could not erase offsets of deleted partitions ({}); a failover may bring them back", error);
+    /** Those with only offsets included. */
+    Set<String> groupIds() {
+        Set<String> ids = new HashSet<>(groups.keySet());
+        ids.addAll(offsets.groupIds());
+        return ids;
+    }
+
+    boolean knows(String groupId) {
+        return groups.containsKey(groupId) || offsets.groupIds().contains(groupId);
+    }
+
+    GroupStatus status(String groupId) {
+        return Objects.requireNonNullElseGet(groups.get(groupId), () -> new Group(rules))
+                .status();
+    }
+
+    /** The date of the group's latest record. */
+    long storedAtMs(String groupId) {
+        return storedAtMs.getOrDefault(groupId, OffsetExpiry.UNSET);
+    }
+
+    /** Writes the tombstone of an empty group. One that is joined meanwhile lives on, and is stored again later. */
+    void bury(String groupId, Consumer<ErrorCode> then) {
+        int generationId = status(groupId).generation().id();
+        tenure.append(List.of(GroupRecords.groupTombstone(groupId)), error -> {
+            GroupStatus status = status(groupId);
+            if (error == ErrorCode.NONE
+                    && status.isEmpty()
+                    && status.generation().id() == generationId) {
+                groups.remove(groupId);
+                storedAtMs.remove(groupId);
+                LOG.info("Group {} is removed", oneLine(groupId));
             }
+            then.accept(error);
         });
+    }
+
+    GroupUpkeep upkeep() {
+        return upkeep;
     }
 
     private ErrorCode allowCommit(OffsetCommitRequest sender) {
@@ -118,6 +163,7 @@ final class GroupShard implements Shard, GroupRecords.Reader {
 
     private void store(String groupId, Effect.Store store) {
         GroupMetadataValue value = store.value().currentStateTimestamp(System.currentTimeMillis());
+        storedAtMs.put(groupId, value.currentStateTimestamp());
         tenure.append(List.of(GroupRecords.group(groupId, value)), error -> {
             if (error != ErrorCode.NONE) {
                 LOG.warn("Group {} could not be written to __consumer_offsets: {}", oneLine(groupId), error);
@@ -136,7 +182,7 @@ final class GroupShard implements Shard, GroupRecords.Reader {
     }
 
     /** Clients choose the names of groups and members. */
-    private static String oneLine(String text) {
+    static String oneLine(String text) {
         return text.replaceAll("\\p{Cntrl}", "?");
     }
 }

@@ -4,6 +4,7 @@ import static dev.odradek.server.coordinator.Tenure.NEVER;
 
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.Messages;
+import dev.odradek.protocol.message.DescribeGroupsResponse;
 import dev.odradek.protocol.message.GroupMetadataValue;
 import dev.odradek.protocol.message.JoinGroupResponse;
 import dev.odradek.protocol.message.SyncGroupResponse;
@@ -28,7 +29,7 @@ final class Member {
     private final String clientHost;
     private int sessionTimeoutMs;
     private int rebalanceTimeoutMs;
-    /** The metadata is the clients' business, and is never parsed. */
+    /** The metadata is the clients' business, and is relayed untouched. */
     private Map<String, byte[]> protocols = Map.of();
 
     private byte[] assignment = Messages.NO_BYTES;
@@ -75,6 +76,15 @@ final class Member {
                 .memberId(id)
                 .groupInstanceId(instanceId)
                 .metadata(metadata(protocol));
+    }
+
+    /** Without the metadata and the assignment, which hold only while the group is stable. */
+    DescribeGroupsResponse.Member toDescribed() {
+        return new DescribeGroupsResponse.Member()
+                .memberId(id)
+                .groupInstanceId(instanceId)
+                .clientId(clientId)
+                .clientHost(clientHost);
     }
 
     String id() {
@@ -187,7 +197,7 @@ final class Member {
         }
     }
 
-    private byte[] metadata(String protocol) {
+    byte[] metadata(String protocol) {
         return Objects.requireNonNull(protocols.get(protocol), "a member lacks its group's protocol");
     }
 
