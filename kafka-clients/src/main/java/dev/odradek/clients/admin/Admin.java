@@ -1,15 +1,18 @@
 package dev.odradek.clients.admin;
 
+import dev.odradek.clients.consumer.OffsetAndMetadata;
 import dev.odradek.common.TopicCollection;
+import dev.odradek.common.TopicPartition;
 import dev.odradek.common.config.ConfigResource;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 
 /**
- * Creates, changes and describes topics. Thread-safe. A call returns at once, is tried until its timeout, and reports
- * through futures, with one for each topic or resource.
+ * Manages topics and consumer groups. Thread-safe. A call returns at once, is tried until its timeout, and reports
+ * through futures, with one for each topic, group or partition.
  */
 public interface Admin extends AutoCloseable {
     static Admin create(Properties settings) {
@@ -30,7 +33,15 @@ public interface Admin extends AutoCloseable {
         return deleteTopics(topics, new DeleteTopicsOptions());
     }
 
-    DeleteTopicsResult deleteTopics(Collection<String> topics, DeleteTopicsOptions options);
+    default DeleteTopicsResult deleteTopics(Collection<String> topics, DeleteTopicsOptions options) {
+        return deleteTopics(TopicCollection.ofTopicNames(topics), options);
+    }
+
+    default DeleteTopicsResult deleteTopics(TopicCollection topics) {
+        return deleteTopics(topics, new DeleteTopicsOptions());
+    }
+
+    DeleteTopicsResult deleteTopics(TopicCollection topics, DeleteTopicsOptions options);
 
     default CreatePartitionsResult createPartitions(Map<String, NewPartitions> partitions) {
         return createPartitions(partitions, new CreatePartitionsOptions());
@@ -69,6 +80,74 @@ public interface Admin extends AutoCloseable {
     }
 
     DescribeClusterResult describeCluster(DescribeClusterOptions options);
+
+    default ListConsumerGroupsResult listConsumerGroups() {
+        return listConsumerGroups(new ListConsumerGroupsOptions());
+    }
+
+    /** Groups that are not of consumers, such as those of Kafka Connect, are left out. */
+    ListConsumerGroupsResult listConsumerGroups(ListConsumerGroupsOptions options);
+
+    default DescribeConsumerGroupsResult describeConsumerGroups(Collection<String> groupIds) {
+        return describeConsumerGroups(groupIds, new DescribeConsumerGroupsOptions());
+    }
+
+    DescribeConsumerGroupsResult describeConsumerGroups(
+            Collection<String> groupIds, DescribeConsumerGroupsOptions options);
+
+    default DeleteConsumerGroupsResult deleteConsumerGroups(Collection<String> groupIds) {
+        return deleteConsumerGroups(groupIds, new DeleteConsumerGroupsOptions());
+    }
+
+    /** Deletes groups that have no members, with their offsets. */
+    DeleteConsumerGroupsResult deleteConsumerGroups(Collection<String> groupIds, DeleteConsumerGroupsOptions options);
+
+    default ListConsumerGroupOffsetsResult listConsumerGroupOffsets(
+            Map<String, ListConsumerGroupOffsetsSpec> groupSpecs) {
+        return listConsumerGroupOffsets(groupSpecs, new ListConsumerGroupOffsetsOptions());
+    }
+
+    ListConsumerGroupOffsetsResult listConsumerGroupOffsets(
+            Map<String, ListConsumerGroupOffsetsSpec> groupSpecs, ListConsumerGroupOffsetsOptions options);
+
+    default ListConsumerGroupOffsetsResult listConsumerGroupOffsets(String groupId) {
+        return listConsumerGroupOffsets(groupId, new ListConsumerGroupOffsetsOptions());
+    }
+
+    default ListConsumerGroupOffsetsResult listConsumerGroupOffsets(
+            String groupId, ListConsumerGroupOffsetsOptions options) {
+        return listConsumerGroupOffsets(
+                Map.of(groupId, new ListConsumerGroupOffsetsSpec().topicPartitions(options.topicPartitions())),
+                options);
+    }
+
+    default AlterConsumerGroupOffsetsResult alterConsumerGroupOffsets(
+            String groupId, Map<TopicPartition, OffsetAndMetadata> offsets) {
+        return alterConsumerGroupOffsets(groupId, offsets, new AlterConsumerGroupOffsetsOptions());
+    }
+
+    /** The group must have no members. */
+    AlterConsumerGroupOffsetsResult alterConsumerGroupOffsets(
+            String groupId, Map<TopicPartition, OffsetAndMetadata> offsets, AlterConsumerGroupOffsetsOptions options);
+
+    default DeleteConsumerGroupOffsetsResult deleteConsumerGroupOffsets(
+            String groupId, Set<TopicPartition> partitions) {
+        return deleteConsumerGroupOffsets(groupId, partitions, new DeleteConsumerGroupOffsetsOptions());
+    }
+
+    /** No member may be reading the topics. */
+    DeleteConsumerGroupOffsetsResult deleteConsumerGroupOffsets(
+            String groupId, Set<TopicPartition> partitions, DeleteConsumerGroupOffsetsOptions options);
+
+    default ListOffsetsResult listOffsets(Map<TopicPartition, OffsetSpec> specs) {
+        return listOffsets(specs, new ListOffsetsOptions());
+    }
+
+    ListOffsetsResult listOffsets(Map<TopicPartition, OffsetSpec> specs, ListOffsetsOptions options);
+
+    /** Frees the partitions of static members without waiting for their sessions to end. */
+    RemoveMembersFromConsumerGroupResult removeMembersFromConsumerGroup(
+            String groupId, RemoveMembersFromConsumerGroupOptions options);
 
     /** Waits for the calls under way, each of which ends by its own timeout. */
     @Override

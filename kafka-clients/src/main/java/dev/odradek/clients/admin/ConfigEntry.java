@@ -1,5 +1,6 @@
 package dev.odradek.clients.admin;
 
+import dev.odradek.protocol.message.CreateTopicsResponse;
 import dev.odradek.protocol.message.DescribeConfigsResponse;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,21 @@ public record ConfigEntry(
 
     /** A setting under whose name the value may also be given. */
     public record ConfigSynonym(String name, @Nullable String value, ConfigSource source) {}
+
+    public ConfigEntry(String name, @Nullable String value) {
+        this(name, value, ConfigSource.UNKNOWN, false, false, List.of(), null);
+    }
+
+    static ConfigEntry of(CreateTopicsResponse.Config config) {
+        return new ConfigEntry(
+                config.name(),
+                config.value(),
+                ConfigSource.forId(config.configSource()),
+                config.isSensitive(),
+                config.readOnly(),
+                List.of(),
+                null);
+    }
 
     static ConfigEntry of(DescribeConfigsResponse.Config config) {
         return new ConfigEntry(

@@ -1,12 +1,12 @@
 package dev.odradek.clients.admin;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.Uuid;
 import dev.odradek.protocol.message.CreateTopicsResponse;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The result of {@link Admin#createTopics}. */
 public final class CreateTopicsResult {
@@ -38,7 +38,15 @@ public final class CreateTopicsResult {
         return of(topic).thenApply(CreateTopicsResponse.Topic::replicationFactor);
     }
 
+    public KafkaFuture<Config> config(String topic) {
+        return of(topic)
+                .thenApply(answer -> new Config(Stream.ofNullable(answer.configs())
+                        .flatMap(List::stream)
+                        .map(ConfigEntry::of)
+                        .toList()));
+    }
+
     private KafkaFuture<CreateTopicsResponse.Topic> of(String topic) {
-        return requireNonNull(created.get(topic), "the topic was not part of the call");
+        return Results.one(created, topic);
     }
 }

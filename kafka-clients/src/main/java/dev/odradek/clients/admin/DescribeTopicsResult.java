@@ -15,4 +15,14 @@ public record DescribeTopicsResult(
     public KafkaFuture<Map<Uuid, TopicDescription>> allTopicIds() {
         return Results.allValues(topicIdValues);
     }
+
+    /** The older name of {@link #topicNameValues}. */
+    public Map<String, KafkaFuture<TopicDescription>> values() {
+        return topicNameValues;
+    }
+
+    /** The older name of {@link #allTopicNames}. */
+    public KafkaFuture<Map<String, TopicDescription>> all() {
+        return allTopicNames();
+    }
 }

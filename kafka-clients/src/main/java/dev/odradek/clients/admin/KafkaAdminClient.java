@@ -1,22 +1,30 @@
 package dev.odradek.clients.admin;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.odradek.clients.consumer.OffsetAndMetadata;
 import dev.odradek.clients.internal.ClientKeys;
 import dev.odradek.clients.internal.ClientLoop;
 import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.Deadline;
+import dev.odradek.clients.internal.OffsetLookup;
 import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.TopicCollection;
+import dev.odradek.common.TopicPartition;
 import dev.odradek.common.config.ConfigResource;
 import dev.odradek.config.SettingTable;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 
 /** The {@link Admin} that {@link Admin#create} returns. It gives each call its deadline and its result type. */
 public final class KafkaAdminClient extends AdminClient {
@@ -40,8 +48,13 @@ public final class KafkaAdminClient extends AdminClient {
     }
 
     @Override
-    public DeleteTopicsResult deleteTopics(Collection<String> topics, DeleteTopicsOptions options) {
-        return new DeleteTopicsResult(published(new TopicChanges(links, deadline(options)).delete(topics)));
+    public DeleteTopicsResult deleteTopics(TopicCollection topics, DeleteTopicsOptions options) {
+        TopicChanges changes = new TopicChanges(links, deadline(options));
+        if (topics instanceof TopicCollection.TopicIdCollection ids) {
+            return new DeleteTopicsResult(Map.of(), published(changes.deleteIds(ids.topicIds())));
+        }
+        Collection<String> names = ((TopicCollection.TopicNameCollection) topics).topicNames();
+        return new DeleteTopicsResult(published(changes.delete(names)), Map.of());
     }
 
     @Override
@@ -80,9 +93,89 @@ public final class KafkaAdminClient extends AdminClient {
     }
 
     @Override
+    public ListConsumerGroupsResult listConsumerGroups(ListConsumerGroupsOptions options) {
+        return new ListConsumerGroupsResult(new GroupListQuery(links, deadline(options), options).list());
+    }
+
+    @Override
+    public DescribeConsumerGroupsResult describeConsumerGroups(
+            Collection<String> groupIds, DescribeConsumerGroupsOptions options) {
+        return new DescribeConsumerGroupsResult(forEachGroup(groupIds, options, (id, group) -> group.describe()));
+    }
+
+    @Override
+    public DeleteConsumerGroupsResult deleteConsumerGroups(
+            Collection<String> groupIds, DeleteConsumerGroupsOptions options) {
+        return new DeleteConsumerGroupsResult(forEachGroup(groupIds, options, (id, group) -> group.delete()));
+    }
+
+    @Override
+    public ListConsumerGroupOffsetsResult listConsumerGroupOffsets(
+            Map<String, ListConsumerGroupOffsetsSpec> groupSpecs, ListConsumerGroupOffsetsOptions options) {
+        return new ListConsumerGroupOffsetsResult(forEachGroup(
+                groupSpecs.keySet(),
+                options,
+                (id, group) -> group.readOffsets(
+                        requireNonNull(groupSpecs.get(id)).topicPartitions(), options.requireStable())));
+    }
+
+    @Override
+    public AlterConsumerGroupOffsetsResult alterConsumerGroupOffsets(
+            String groupId, Map<TopicPartition, OffsetAndMetadata> offsets, AlterConsumerGroupOffsetsOptions options) {
+        return new AlterConsumerGroupOffsetsResult(
+                published(group(groupId, options).commit(Map.copyOf(offsets))));
+    }
+
+    @Override
+    public DeleteConsumerGroupOffsetsResult deleteConsumerGroupOffsets(
+            String groupId, Set<TopicPartition> partitions, DeleteConsumerGroupOffsetsOptions options) {
+        return new DeleteConsumerGroupOffsetsResult(
+                published(group(groupId, options).deleteOffsets(partitions)));
+    }
+
+    @Override
+    public ListOffsetsResult listOffsets(Map<TopicPartition, OffsetSpec> specs, ListOffsetsOptions options) {
+        Map<TopicPartition, Long> timestamps = new HashMap<>();
+        specs.forEach((partition, spec) -> timestamps.put(partition, spec.timestamp));
+        Map<TopicPartition, CompletableFuture<ListOffsetsResult.ListOffsetsResultInfo>> results = new HashMap<>();
+        new OffsetLookup(links, options.isolationLevel().id(), false)
+                .findAt(timestamps, deadline(options))
+                .forEach((partition, result) -> results.put(
+                        partition,
+                        result.thenApply(found -> new ListOffsetsResult.ListOffsetsResultInfo(
+                                found.offset(), found.timestamp(), found.leaderEpoch()))));
+        return new ListOffsetsResult(published(results));
+    }
+
+    @Override
+    public RemoveMembersFromConsumerGroupResult removeMembersFromConsumerGroup(
+            String groupId, RemoveMembersFromConsumerGroupOptions options) {
+        GroupCall group = group(groupId, options);
+        if (options.removeAll()) {
+            return new RemoveMembersFromConsumerGroupResult(
+                    new KafkaFuture<>(group.removeAll(options.reason())), Map.of());
+        }
+        Map<MemberToRemove, KafkaFuture<Void>> members = published(group.remove(options.members(), options.reason()));
+        return new RemoveMembersFromConsumerGroupResult(Results.allDone(members), members);
+    }
+
+    @Override
     public void close(Duration timeout) {
         loop.awaitQuietly(loop.whenIdle(), Deadline.after(timeout));
         links.close();
+    }
+
+    private GroupCall group(String groupId, AbstractOptions<?> options) {
+        return new GroupCall(links, deadline(options), groupId);
+    }
+
+    private <V> Map<String, KafkaFuture<V>> forEachGroup(
+            Collection<String> groupIds,
+            AbstractOptions<?> options,
+            BiFunction<String, GroupCall, CompletableFuture<V>> call) {
+        Map<String, CompletableFuture<V>> results = new LinkedHashMap<>();
+        groupIds.forEach(groupId -> results.computeIfAbsent(groupId, id -> call.apply(id, group(id, options))));
+        return published(results);
     }
 
     private Deadline deadline(AbstractOptions<?> options) {

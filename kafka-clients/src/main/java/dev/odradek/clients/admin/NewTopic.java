@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.odradek.protocol.message.CreateTopicsRequest;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,26 @@ public final class NewTopic {
 
     public @Nullable Map<String, String> configs() {
         return configs;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof NewTopic that && parts().equals(that.parts());
+    }
+
+    @Override
+    public int hashCode() {
+        return parts().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "(name=%s, numPartitions=%s, replicationFactor=%s, replicasAssignments=%s, configs=%s)"
+                .formatted(parts().toArray());
+    }
+
+    private List<@Nullable Object> parts() {
+        return Arrays.asList(name, numPartitions, replicationFactor, replicasAssignments, configs);
     }
 
     CreateTopicsRequest.Topic toRequest() {

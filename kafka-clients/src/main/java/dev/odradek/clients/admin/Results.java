@@ -20,4 +20,12 @@ final class Results {
             return values;
         });
     }
+
+    static <K, V> KafkaFuture<V> one(Map<K, KafkaFuture<V>> futures, K key) {
+        KafkaFuture<V> future = futures.get(key);
+        if (future == null) {
+            throw new IllegalArgumentException(key + " was not part of the call");
+        }
+        return future;
+    }
 }

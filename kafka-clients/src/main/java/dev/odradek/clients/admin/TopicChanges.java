@@ -6,6 +6,7 @@ import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
 import dev.odradek.common.Node;
+import dev.odradek.common.Uuid;
 import dev.odradek.common.errors.ApiException;
 import dev.odradek.common.errors.NotControllerException;
 import dev.odradek.network.Connection;
@@ -76,6 +77,28 @@ final class TopicChanges {
                                     String.valueOf(topic.name()), topic.errorCode(), topic.errorMessage(), null))
                             .toList());
         });
+    }
+
+    Map<Uuid, CompletableFuture<Void>> deleteIds(Collection<Uuid> ids) {
+        Map<Uuid, CompletableFuture<Void>> results = new LinkedHashMap<>();
+        this.<Void>atController(
+                        "deleting topics", ids.stream().map(Uuid::toString).toList(), (controller, open) -> {
+                            DeleteTopicsRequest request = new DeleteTopicsRequest()
+                                    .topics(open.stream()
+                                            .map(id -> new DeleteTopicsRequest.Topic().topicId(Uuid.fromString(id)))
+                                            .toList())
+                                    .timeoutMs(brokerTimeoutMs());
+                            return send(controller, request)
+                                    .thenApply(response -> response.responses().stream()
+                                            .map(topic -> new Answer<Void>(
+                                                    topic.topicId().toString(),
+                                                    topic.errorCode(),
+                                                    topic.errorMessage(),
+                                                    null))
+                                            .toList());
+                        })
+                .forEach((id, result) -> results.put(Uuid.fromString(id), result));
+        return results;
     }
 
     Map<String, CompletableFuture<Void>> grow(Map<String, NewPartitions> wanted, boolean validateOnly) {

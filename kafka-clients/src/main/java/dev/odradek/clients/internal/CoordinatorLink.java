@@ -89,7 +89,7 @@ public final class CoordinatorLink {
         failWaiting(new NetworkException("the connection to the coordinator was closed"));
     }
 
-    private CompletableFuture<Node> located() {
+    public CompletableFuture<Node> located() {
         if (coordinator != null) {
             return CompletableFuture.completedFuture(coordinator);
         }
