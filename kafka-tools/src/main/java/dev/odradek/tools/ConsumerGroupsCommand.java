@@ -1,0 +1,246 @@
+package dev.odradek.tools;
+
+import dev.odradek.clients.admin.Admin;
+import dev.odradek.clients.admin.ConsumerGroupDescription;
+import dev.odradek.common.ConsumerGroupState;
+import dev.odradek.tools.cli.BrokerOptions;
+import dev.odradek.tools.cli.KeyValues;
+import dev.odradek.tools.cli.Tool;
+import dev.odradek.tools.cli.ToolException;
+import dev.odradek.tools.groups.GroupDeletion;
+import dev.odradek.tools.groups.GroupReport;
+import dev.odradek.tools.groups.OffsetReset;
+import dev.odradek.tools.groups.ResetTarget;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "kafka-consumer-groups", description = "Lists, describes and deletes groups, and resets their offsets.")
+public final class ConsumerGroupsCommand extends Tool {
+    private static final String LIST = "--list";
+    private static final String DESCRIBE = "--describe";
+    private static final String DELETE = "--delete";
+    private static final String DELETE_OFFSETS = "--delete-offsets";
+    private static final String RESET = "--reset-offsets";
+
+    @Mixin
+    private final BrokerOptions brokers = new BrokerOptions();
+
+    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
+    private @Nullable Path commandConfig;
+
+    @Option(names = "--list", description = "Print the names of groups.")
+    private boolean list;
+
+    @Option(names = "--describe", description = "Print the offsets and lag, the members or the state of groups.")
+    private boolean describe;
+
+    @Option(names = "--delete", description = "Delete groups that have no members.")
+    private boolean delete;
+
+    @Option(names = "--delete-offsets", description = "Delete a group's offsets in topics that it does not read.")
+    private boolean deleteOffsets;
+
+    @Option(names = "--reset-offsets", description = "Move the offsets of groups that have no members.")
+    private boolean reset;
+
+    @Option(names = "--group", paramLabel = "ID", description = "A group to act on; may be repeated.")
+    private List<String> groups = new ArrayList<>();
+
+    @Option(names = "--all-groups", description = "Act on every consumer group.")
+    private boolean allGroups;
+
+    @Option(names = "--topic", paramLabel = "TOPIC[:0,1,2]", description = "Whose offsets to change; may be repeated.")
+    private List<String> topics = new ArrayList<>();
+
+    @Option(names = "--all-topics", description = "Reset every offset that the group has.")
+    private boolean allTopics;
+
+    @Option(names = "--offsets", description = "Describe offsets and lag, which is the default.")
+    private boolean offsets;
+
+    @Option(names = "--members", description = "Describe the members.")
+    private boolean members;
+
+    @Option(names = "--verbose", description = "With --members, add their partitions.")
+    private boolean verbose;
+
+    @Option(
+            names = "--state",
+            arity = "0..1",
+            paramLabel = "STATE,...",
+            description = "Describe the state. With --list, show states or pick groups by them.")
+    private @Nullable String states;
+
+    @Option(
+            names = "--type",
+            arity = "0..1",
+            paramLabel = "TYPE,...",
+            description = "With --list, show types or pick groups by them.")
+    private @Nullable String types;
+
+    @Mixin
+    private final ResetTarget target = new ResetTarget();
+
+    @Option(names = "--dry-run", description = "Only print the new offsets, which is the default.")
+    private boolean dryRun;
+
+    @Option(names = "--execute", description = "Store the new offsets.")
+    private boolean execute;
+
+    @Option(names = "--export", description = "Print the new offsets as CSV, for --from-file.")
+    private boolean export;
+
+    @Option(names = "--timeout", paramLabel = "MS", description = "How long each request may take, with retries.")
+    private @Nullable Integer timeoutMs;
+
+    public static void main(String[] args) {
+        new ConsumerGroupsCommand().runAndExit(args);
+    }
+
+    @Override
+    public Integer call() throws ExecutionException, InterruptedException {
+        checkOptions();
+        Map<String, Object> settings = new HashMap<>(KeyValues.of(commandConfig, List.of()));
+        if (timeoutMs != null) {
+            settings.put("default.api.timeout.ms", timeoutMs);
+        }
+        try (Admin admin = brokers.connect(settings, Admin::create)) {
+            List<String> problems = act(admin);
+            if (!problems.isEmpty()) {
+                throw new ToolException(problems.stream().distinct().collect(Collectors.joining(" ")));
+            }
+        }
+        return SUCCESS;
+    }
+
+    /** Returns what went wrong: a problem with one group does not stop the work on the others. */
+    private List<String> act(Admin admin) throws ExecutionException, InterruptedException {
+        if (list) {
+            new GroupReport(admin, out()).list(states, types);
+            return List.of();
+        }
+        Set<String> groupIds = new TreeSet<>(groups);
+        if (allGroups) {
+            admin.listConsumerGroups().all().get().forEach(group -> groupIds.add(group.groupId()));
+        }
+        if (describe) {
+            return describeGroups(admin, groupIds);
+        }
+        if (reset) {
+            return resetOffsets(admin, groupIds);
+        }
+        GroupDeletion deletion = new GroupDeletion(admin, out());
+        return delete ? deletion.groups(groupIds) : deletion.offsets(groups.get(0), topics);
+    }
+
+    private List<String> describeGroups(Admin admin, Set<String> groupIds)
+            throws ExecutionException, InterruptedException {
+        GroupReport report = new GroupReport(admin, out());
+        List<String> problems = new ArrayList<>();
+        for (ConsumerGroupDescription group :
+                admin.describeConsumerGroups(groupIds).all().get().values()) {
+            String subject = "Consumer group '" + group.groupId() + "'";
+            if (group.state() == ConsumerGroupState.DEAD) {
+                problems.add(subject + " does not exist.");
+                continue;
+            }
+            if (group.state() == ConsumerGroupState.EMPTY) {
+                err().println("\n" + subject + " has no active members.");
+            } else if (group.state() != ConsumerGroupState.STABLE) {
+                warn(subject + " is rebalancing.");
+            }
+            if (members) {
+                report.members(group, verbose);
+            } else if (states != null) {
+                report.state(group);
+            } else {
+                report.offsets(group);
+            }
+        }
+        return problems;
+    }
+
+    private List<String> resetOffsets(Admin admin, Set<String> groupIds)
+            throws ExecutionException, InterruptedException {
+        String onlyGroup = groups.size() == 1 ? groups.get(0) : null;
+        OffsetReset offsetReset = new OffsetReset(admin, this::warn);
+        List<String> problems = offsetReset.plan(groupIds, onlyGroup, topics, target);
+        if (execute) {
+            offsetReset.execute();
+        } else if (!dryRun && problems.isEmpty()) {
+            warn("nothing is changed without --execute");
+        }
+        if (export) {
+            offsetReset.export(out(), onlyGroup == null);
+        } else {
+            offsetReset.print(out());
+        }
+        return problems;
+    }
+
+    private void checkOptions() {
+        requireOneOf(List.of(LIST, DESCRIBE, DELETE, DELETE_OFFSETS, RESET));
+        allowOnlyWith(List.of("--group"), DESCRIBE, DELETE, DELETE_OFFSETS, RESET);
+        allowOnlyWith(List.of("--all-groups"), LIST, DESCRIBE, DELETE, RESET);
+        allowOnlyWith(List.of("--topic"), DELETE_OFFSETS, RESET);
+        allowOnlyWith(List.of("--offsets", "--members", "--verbose"), DESCRIBE);
+        allowOnlyWith(List.of("--state"), LIST, DESCRIBE);
+        allowOnlyWith(List.of("--type"), LIST);
+        allowOnlyWith(List.of("--all-topics", "--dry-run", "--export"), RESET);
+        allowOnlyWith(List.of("--execute"), RESET, DELETE_OFFSETS, DELETE);
+        allowOnlyWith(ResetTarget.OPTIONS, RESET);
+        if (deleteOffsets && (groups.size() != 1 || topics.isEmpty())) {
+            throw new ToolException("--delete-offsets needs one --group and at least one --topic.");
+        }
+        if (!list) {
+            requireOneOf(List.of("--group", "--all-groups"));
+        }
+        if (describe
+                && Stream.of(offsets, members, states != null)
+                                .filter(chosen -> chosen)
+                                .count()
+                        > 1) {
+            throw new ToolException("Give at most one of --offsets, --members and --state.");
+        }
+        if (describe && states != null && !states.isEmpty()) {
+            throw new ToolException("--state takes a value only with --list.");
+        }
+        if (reset) {
+            requireOneOf(ResetTarget.OPTIONS);
+            if (allTopics || !has("--from-file")) {
+                requireOneOf(List.of("--topic", "--all-topics"));
+            }
+            if (dryRun && execute) {
+                throw new ToolException("Give either --dry-run or --execute, not both.");
+            }
+        }
+    }
+
+    private void requireOneOf(List<String> options) {
+        if (options.stream().filter(this::has).count() != 1) {
+            throw new ToolException("Give exactly one of " + String.join(", ", options) + ".");
+        }
+    }
+
+    /** Elsewhere these options would do nothing, so they are refused. */
+    private void allowOnlyWith(List<String> options, String... actions) {
+        for (String option : options) {
+            if (has(option) && Arrays.stream(actions).noneMatch(this::has)) {
+                throw new ToolException(option + " only goes with " + String.join(" or ", actions) + ".");
+            }
+        }
+    }
+}
