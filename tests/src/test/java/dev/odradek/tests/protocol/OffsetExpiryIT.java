@@ -8,6 +8,7 @@ import dev.odradek.tests.harness.Cluster;
 import dev.odradek.tests.harness.Patience;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import org.apache.kafka.clients.admin.ConsumerGroupListing;
 import org.junit.jupiter.api.Test;
@@ -29,11 +30,11 @@ class OffsetExpiryIT {
             commit(wire, "old", 1, Duration.ofMinutes(70));
             commit(wire, "with-its-own-retention", 2, Duration.ZERO);
 
-            Patience.await("the sweep")
-                    .untilAsserted(() -> assertThat(cluster.clients()
-                                    .admin(admin -> admin.listConsumerGroups().all()))
-                            .extracting(ConsumerGroupListing::groupId)
-                            .containsExactly("recent"));
+            Patience.await("the sweep").untilAsserted(() -> {
+                Collection<ConsumerGroupListing> groups = cluster.clients()
+                        .admin(admin -> admin.listConsumerGroups().all());
+                assertThat(groups).extracting(ConsumerGroupListing::groupId).containsExactly("recent");
+            });
         }
     }
 
