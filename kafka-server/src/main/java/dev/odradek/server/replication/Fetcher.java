@@ -40,7 +40,7 @@ final class Fetcher {
     private final LongSupplier brokerEpoch;
     private final int timeoutMs;
     private final FollowerSession session;
-    private final Backoff backoff;
+    private final FailureStreak failures;
 
     /** Belongs to the control thread. */
     private int assigned;
@@ -65,11 +65,11 @@ final class Fetcher {
         this.brokerEpoch = brokerEpoch;
         this.timeoutMs = config.get(BrokerKeys.REPLICA_SOCKET_TIMEOUT_MS);
         this.session = new FollowerSession(config.get(BrokerKeys.REPLICA_FETCH_MAX_BYTES));
-        this.backoff = newBackoff();
+        this.failures = newFailureStreak();
     }
 
-    Backoff newBackoff() {
-        return new Backoff(config.get(BrokerKeys.REPLICA_FETCH_BACKOFF_MS));
+    FailureStreak newFailureStreak() {
+        return new FailureStreak(config.get(BrokerKeys.REPLICA_FETCH_BACKOFF_MS));
     }
 
     HostPort leader() {
@@ -147,14 +147,14 @@ final class Fetcher {
         state = State.DUE;
         if (response == null || response.errorCode() != ErrorCode.NONE) {
             session.restart();
-            loop.schedule(this::fetch, backoff.nextMs(), TimeUnit.MILLISECONDS);
-            if (backoff.justBecameLasting()) {
+            loop.schedule(this::fetch, failures.nextMs(), TimeUnit.MILLISECONDS);
+            if (failures.justBecameLasting()) {
                 Object reason = response == null ? describe(failure) : response.errorCode();
                 LOG.warn("Cannot fetch from the leader at {} ({}); trying again", leader(), reason);
             }
             return;
         }
-        backoff.reset();
+        failures.reset();
         session.onAccepted(response.sessionId());
         for (FetchResponse.Topic topic : response.responses()) {
             for (FetchResponse.Partition fetched : topic.partitions()) {
@@ -184,7 +184,7 @@ final class Fetcher {
         } else {
             try {
                 partition.append(fetched);
-                partition.backoff.reset();
+                partition.failures.reset();
                 if (batches.isReadable()) {
                     session.onMoved(partition);
                 }
@@ -237,8 +237,8 @@ final class Fetcher {
 
     private void retryLater(Following partition, Object reason) {
         session.remove(partition);
-        loop.schedule(() -> resume(partition), partition.backoff.nextMs(), TimeUnit.MILLISECONDS);
-        if (partition.backoff.justBecameLasting()) {
+        loop.schedule(() -> resume(partition), partition.failures.nextMs(), TimeUnit.MILLISECONDS);
+        if (partition.failures.justBecameLasting()) {
             LOG.warn("Cannot copy {} from {} ({}); trying again", partition.id(), leader(), reason);
         }
     }

@@ -23,7 +23,7 @@ final class Following implements Role {
     final Fetcher fetcher;
 
     /** Belongs to the fetcher's event loop. */
-    final Backoff backoff;
+    final FailureStreak failures;
 
     private final PartitionLog log;
     private volatile boolean ended;
@@ -35,7 +35,7 @@ final class Following implements Role {
         this.replica = replica;
         this.leaderEpoch = leaderEpoch;
         this.fetcher = fetcher;
-        this.backoff = fetcher.newBackoff();
+        this.failures = fetcher.newFailureStreak();
         this.log = replica.log();
     }
 
