@@ -22,8 +22,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +34,7 @@ final class Accumulator {
     private final int memoryBytes;
     private final int batchBytes;
     private final boolean ignoreKeys;
-    private final Semaphore freeBytes;
+    private final BufferMemory memory;
     private final Map<String, TopicAppender> topics = new ConcurrentHashMap<>();
     private @Nullable ClusterLayout latestLayout;
 
@@ -51,9 +49,9 @@ final class Accumulator {
         this.batchBytes =
                 Math.max(1, Math.min(settings.get(ProducerKeys.BATCH_SIZE), Math.min(maxRequestBytes, memoryBytes)));
         this.ignoreKeys = settings.get(ProducerKeys.IGNORE_KEYS);
-        this.freeBytes = new Semaphore(memoryBytes, true);
-        this.sender = new Sender(settings, rules, links, freeBytes, metrics, this::adopt);
-        metrics.watchMemory(memoryBytes, freeBytes);
+        this.memory = new BufferMemory(memoryBytes, links.loop());
+        this.sender = new Sender(settings, rules, links, memory, metrics, this::adopt);
+        metrics.watchMemory(memory);
     }
 
     Sender sender() {
@@ -69,14 +67,22 @@ final class Accumulator {
             return append(topicName, partition, record, deadline.remainingMs());
         }
         PendingRecord pending = target.tryAppend(record);
-        while (pending == null
-                && partition == null
-                && (record.key == null || ignoreKeys)
-                && topic.movedOnFrom(target)) {
+        boolean sticks = partition == null && !isPlacedByKey(record);
+        while (pending == null && sticks && topic.movedOnFrom(target)) {
             target = topic.sticky();
             pending = target.tryAppend(record);
         }
-        return pending != null ? pending : appendToNewBatch(target, record, maxBlockMs);
+        if (pending != null) {
+            return pending;
+        }
+        int bytes = Math.max(batchBytes, checkedSize(record));
+        reserve(bytes, maxBlockMs);
+        // The others may have moved on during the wait, and a batch left behind would travel nearly empty.
+        return appendToNewBatch(sticks ? topic.sticky() : target, record, bytes);
+    }
+
+    private boolean isPlacedByKey(SerializedRecord record) {
+        return record.key != null && !ignoreKeys;
     }
 
     private @Nullable PartitionAppender choose(
@@ -84,12 +90,11 @@ final class Accumulator {
         if (partition != null) {
             return topic.partition(partition);
         }
-        return record.key == null || ignoreKeys ? topic.sticky() : topic.partitionOf(record.key);
+        return isPlacedByKey(record) ? topic.partitionOf(requireNonNull(record.key)) : topic.sticky();
     }
 
-    private PendingRecord appendToNewBatch(PartitionAppender target, SerializedRecord record, long maxBlockMs) {
-        int bytes = Math.max(batchBytes, checkedSize(record));
-        reserve(bytes, maxBlockMs);
+    /** Uses or cancels a reservation of {@code bytes}. */
+    private PendingRecord appendToNewBatch(PartitionAppender target, SerializedRecord record, int bytes) {
         ProducerBatch unsubmitted = null;
         int unusedBytes = bytes;
         try {
@@ -106,7 +111,9 @@ final class Accumulator {
                 return pending;
             }
         } finally {
-            freeBytes.release(unusedBytes);
+            if (unusedBytes > 0) {
+                memory.cancel(unusedBytes);
+            }
             if (unsubmitted != null) {
                 unsubmitted.discard();
             }
@@ -128,13 +135,9 @@ final class Accumulator {
     /** Only the loop frees memory, so a callback, which runs there, cannot wait for it. */
     private void reserve(int bytes, long maxBlockMs) {
         long waitMs = links.loop().isCurrentThread() ? 0 : maxBlockMs;
-        try {
-            if (!freeBytes.tryAcquire(bytes, waitMs, TimeUnit.MILLISECONDS)) {
-                throw new BufferExhaustedException(Errors.timeoutMessage(
-                        waitMs, "waiting for room in buffer.memory=" + memoryBytes, sender.latestFailure()));
-            }
-        } catch (InterruptedException e) {
-            throw new InterruptException(e);
+        if (!memory.reserve(bytes, waitMs)) {
+            throw new BufferExhaustedException(Errors.timeoutMessage(
+                    waitMs, "waiting for room in buffer.memory=" + memoryBytes, sender.latestFailure()));
         }
     }
 

@@ -8,7 +8,6 @@ import dev.odradek.common.MetricName;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The producer's metrics, under Kafka's names. They are fed once for a batch or a request. Thread-safe. */
@@ -62,10 +61,10 @@ final class ProducerMetrics {
         return metrics.all();
     }
 
-    void watchMemory(int totalBytes, Semaphore freeBytes) {
-        group.gauge("buffer-total-bytes", "The memory that batches may take.", () -> totalBytes);
-        group.gauge("buffer-available-bytes", "The memory that batches do not take.", freeBytes::availablePermits);
-        group.gauge("waiting-threads", "Threads that wait for memory.", freeBytes::getQueueLength);
+    void watchMemory(BufferMemory memory) {
+        group.gauge("buffer-total-bytes", "The memory that batches may take.", memory::totalBytes);
+        group.gauge("buffer-available-bytes", "The memory that batches do not take.", memory::availableBytes);
+        group.gauge("waiting-threads", "Threads that wait for memory.", memory::waitingThreads);
     }
 
     void onBatchSent(ProducerBatch batch, int bytes, boolean again, long queuedMs) {

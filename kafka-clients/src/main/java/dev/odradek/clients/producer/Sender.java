@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +40,7 @@ final class Sender {
     private final DeliveryRules rules;
     private final ClusterLinks links;
     private final ClientLoop loop;
-    private final Semaphore freeBytes;
+    private final BufferMemory memory;
     private final ProducerMetrics metrics;
     private final Leaders leaders;
     private final ProducerIds producerIds;
@@ -62,13 +61,13 @@ final class Sender {
             ClientSettings settings,
             DeliveryRules rules,
             ClusterLinks links,
-            Semaphore freeBytes,
+            BufferMemory memory,
             ProducerMetrics metrics,
             Consumer<ClusterLayout> onLayout) {
         this.rules = rules;
         this.links = links;
         this.loop = links.loop();
-        this.freeBytes = freeBytes;
+        this.memory = memory;
         this.metrics = metrics;
         this.leaders = new Leaders(settings, rules, links, onLayout, this::offerAll);
         this.producerIds = new ProducerIds(links, rules.timeoutMs(), this::offerAll, this::failAll);
@@ -309,7 +308,7 @@ final class Sender {
         for (Entry entry = queue.pollFinished(); entry != null; entry = queue.pollFinished()) {
             unfinished.remove(entry.batch);
             lingering.remove(entry);
-            freeBytes.release(entry.batch.reservedBytes());
+            memory.free(entry.batch.reservedBytes());
             entry.batch.seal();
             metrics.onBatchEnded(
                     entry.batch.partition().topic(), entry.batch.pieces().failedRecords(entry.outcome()));

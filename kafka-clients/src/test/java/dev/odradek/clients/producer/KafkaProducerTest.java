@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.odradek.common.MetricName;
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.common.errors.RecordTooLargeException;
 import dev.odradek.common.errors.TimeoutException;
@@ -13,9 +14,11 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ProduceResponse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -23,6 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -71,6 +75,105 @@ class KafkaProducerTest {
 
             assertThat(heard).containsExactly(41L);
             assertThat(second.get(0, TimeUnit.SECONDS).offset()).isEqualTo(41);
+        }
+    }
+
+    /** Appends a mark to each value, and reports outcomes to the list under the key {@code heard}. */
+    public static final class Marker implements ProducerInterceptor<String, String> {
+        private List<String> heard = new ArrayList<>();
+
+        @Override
+        @SuppressWarnings("unchecked")
+        public void configure(Map<String, ?> configs) {
+            heard = (List<String>) Objects.requireNonNull(configs.get("heard"));
+        }
+
+        @Override
+        public ProducerRecord<String, String> onSend(ProducerRecord<String, String> record) {
+            return new ProducerRecord<>(record.topic(), record.value() + "!");
+        }
+
+        @Override
+        public void onAcknowledgement(RecordMetadata metadata, @Nullable Exception failure) {
+            heard.add(failure == null ? metadata.serializedValueSize() + " bytes" : "failed");
+            throw new IllegalStateException("an interceptor that throws harms no other");
+        }
+
+        @Override
+        public void close() {
+            heard.add("closed");
+        }
+    }
+
+    @Test
+    void interceptorsChangeRecordsAndHearEachOutcomeBeforeTheCallback() {
+        broker.always(ApiKey.PRODUCE, () -> answer(ErrorCode.NONE, 0));
+        List<String> heard = new CopyOnWriteArrayList<>();
+        var producer =
+                producer(Map.of("interceptor.classes", List.of(Marker.class, Marker.class.getName()), "heard", heard));
+        producer.send(RECORD, (metadata, failure) -> heard.add("callback"));
+        producer.close();
+
+        assertThatThrownBy(() -> producer.send(RECORD)).isInstanceOf(IllegalStateException.class);
+        assertThat(heard).containsExactly("7 bytes", "7 bytes", "callback", "closed", "closed", "failed", "failed");
+    }
+
+    @Test
+    void apachesPartitionerNamesSelectOursAndAWrongOneNamesItsKey() throws Exception {
+        broker.always(ApiKey.PRODUCE, () -> answer(ErrorCode.NONE, 3));
+        for (String name :
+                List.of("RoundRobinPartitioner", "UniformStickyPartitioner", "internals.DefaultPartitioner")) {
+            try (var producer = producer(Map.of("partitioner.class", "org.apache.kafka.clients.producer." + name))) {
+                assertThat(producer.send(RECORD).get()).hasToString("topic-0@3");
+            }
+        }
+        assertThatThrownBy(() -> producer(Map.of("partitioner.class", String.class)))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContaining("partitioner.class");
+    }
+
+    @Test
+    void metricsCountWhatASplitBatchWentThrough() throws Exception {
+        try (var producer = producer(Map.of("linger.ms", 600_000, "client.id", "c", "buffer.memory", 50_000))) {
+            var large = producer.send(RECORD);
+            var small = producer.send(RECORD);
+            var flushed = CompletableFuture.runAsync(producer::flush);
+            broker.next(ApiKey.PRODUCE).answer(answer(ErrorCode.MESSAGE_TOO_LARGE, -1));
+            broker.next(ApiKey.PRODUCE).answer(answer(ErrorCode.MESSAGE_TOO_LARGE, -1));
+            broker.next(ApiKey.PRODUCE).answer(answer(ErrorCode.NONE, 9));
+            flushed.join();
+
+            assertThatThrownBy(large::get).hasCauseInstanceOf(RecordTooLargeException.class);
+            assertThat(small.get().offset()).isEqualTo(9);
+            assertThat(Stream.of(
+                                    "batch-split-total",
+                                    "record-send-total",
+                                    "record-error-total",
+                                    "request-total",
+                                    "buffer-available-bytes")
+                            .map(name -> new MetricName(name, "producer-metrics", "", Map.of("client-id", "c")))
+                            .map(name -> Objects.requireNonNull(
+                                            producer.metrics().get(name))
+                                    .metricValue()))
+                    .containsExactly(1.0, 4.0, 1.0, 3.0, 50_000.0);
+        }
+    }
+
+    @Test
+    void aWaitingSendGetsEvenASmallAmountOfFreedMemory() throws Exception {
+        try (var producer = producer(Map.of("buffer.memory", 10_000, "batch.size", 0))) {
+            producer.send(new ProducerRecord<>("topic", "x".repeat(300)));
+            var held = broker.next(ApiKey.PRODUCE);
+            producer.send(new ProducerRecord<>("topic", "x".repeat(9500)));
+            var waiting = CompletableFuture.supplyAsync(() -> producer.send(RECORD));
+            await().until(() -> producer.metrics().values().stream()
+                    .anyMatch(metric -> metric.metricName().name().equals("waiting-threads")
+                            && metric.metricValue().equals(1.0)));
+
+            held.answer(answer(ErrorCode.NONE, 0));
+
+            assertThat(waiting.get(10, TimeUnit.SECONDS)).isNotDone();
+            producer.close(Duration.ZERO);
         }
     }
 
