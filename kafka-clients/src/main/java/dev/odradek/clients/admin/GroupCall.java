@@ -35,7 +35,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -228,8 +227,9 @@ final class GroupCall {
         }
         WireReader in = Messages.reader(bytes);
         in.readInt16();
-        return ConsumerProtocolAssignment.read(in, 0).assignedPartitions().stream()
-                .flatMap(topic -> topic.partitions().stream().map(index -> new TopicPartition(topic.topic(), index)))
-                .collect(Collectors.toUnmodifiableSet());
+        return Set.copyOf(ByTopic.flatten(
+                ConsumerProtocolAssignment.read(in, 0).assignedPartitions(),
+                ConsumerProtocolAssignment.Topic::topic,
+                ConsumerProtocolAssignment.Topic::partitions));
     }
 }

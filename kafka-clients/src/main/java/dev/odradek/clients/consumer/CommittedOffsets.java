@@ -1,24 +1,17 @@
 package dev.odradek.clients.consumer;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.odradek.clients.internal.ByTopic;
 import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.CoordinatorLink;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.OffsetLookup;
+import dev.odradek.clients.internal.OffsetMessages;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.ApiException;
 import dev.odradek.protocol.ErrorCode;
-import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.OffsetCommitRequest;
 import dev.odradek.protocol.message.OffsetCommitResponse;
-import dev.odradek.protocol.message.OffsetFetchRequest;
-import dev.odradek.protocol.message.OffsetFetchResponse;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -27,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores and reads a group's offsets at its coordinator. Any thread may call it. */
 final class CommittedOffsets {
-    /** The last version that asks about a single group. */
-    private static final int MAX_FETCH_VERSION = 7;
-
     private static final String READING = "reading committed offsets";
 
     private final ClusterLinks links;
@@ -57,24 +47,10 @@ final class CommittedOffsets {
     }
 
     private OffsetCommitRequest request(Map<TopicPartition, OffsetAndMetadata> offsets, Generation generation) {
-        return new OffsetCommitRequest()
-                .groupId(coordinator.groupId())
+        return OffsetMessages.commit(coordinator.groupId(), offsets)
                 .generationIdOrMemberEpoch(generation.id)
                 .memberId(generation.memberId)
-                .groupInstanceId(generation.id < 0 ? null : instanceId)
-                .topics(ByTopic.group(
-                        offsets.keySet(),
-                        partition -> entry(partition, requireNonNull(offsets.get(partition))),
-                        (topic, partitions) ->
-                                new OffsetCommitRequest.Topic().name(topic).partitions(partitions)));
-    }
-
-    private static OffsetCommitRequest.Partition entry(TopicPartition partition, OffsetAndMetadata offset) {
-        return new OffsetCommitRequest.Partition()
-                .partitionIndex(partition.partition())
-                .committedOffset(offset.offset())
-                .committedLeaderEpoch(offset.leaderEpoch().orElse(-1))
-                .committedMetadata(offset.metadata());
+                .groupInstanceId(generation.id < 0 ? null : instanceId);
     }
 
     private CompletableFuture<Void> send(OffsetCommitRequest request, Generation generation) {
@@ -129,38 +105,6 @@ final class CommittedOffsets {
     }
 
     private CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> ask(Set<TopicPartition> partitions) {
-        OffsetFetchRequest request = new OffsetFetchRequest()
-                .groupId(coordinator.groupId())
-                .requireStable(true)
-                .topics(ByTopic.group(
-                        partitions,
-                        TopicPartition::partition,
-                        (topic, indexes) ->
-                                new OffsetFetchRequest.Topic().name(topic).partitionIndexes(indexes)));
-        return coordinator
-                .call(connection -> connection.send(
-                        request,
-                        Math.min(MAX_FETCH_VERSION, connection.version(ApiKey.OFFSET_FETCH)),
-                        links.requestTimeoutMs()))
-                .thenApply(this::read);
-    }
-
-    private Map<TopicPartition, OffsetAndMetadata> read(OffsetFetchResponse response) {
-        coordinator.check(response.errorCode());
-        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        for (OffsetFetchResponse.Topic topic : response.topics()) {
-            for (OffsetFetchResponse.Partition answer : topic.partitions()) {
-                coordinator.check(answer.errorCode());
-                if (answer.committedOffset() >= 0) {
-                    offsets.put(
-                            new TopicPartition(topic.name(), answer.partitionIndex()),
-                            new OffsetAndMetadata(
-                                    answer.committedOffset(),
-                                    Feed.epochIfKnown(answer.committedLeaderEpoch()),
-                                    Objects.requireNonNullElse(answer.metadata(), "")));
-                }
-            }
-        }
-        return offsets;
+        return OffsetMessages.fetch(coordinator, partitions, true, links.requestTimeoutMs());
     }
 }

@@ -127,7 +127,9 @@ class GroupToolsIT {
                 .tool("org.apache.kafka.tools." + mainClass, commandLine(arguments))
                 .run();
         String output = output(script, arguments);
-        assertThat(output).isEqualTo(apache.assertSucceeded().stdout());
+        // Apache's tool leaves the last line of some tables unfinished.
+        String expected = apache.assertSucceeded().stdout();
+        assertThat(output).isEqualTo(expected.endsWith("\n") ? expected : expected + "\n");
         return output;
     }
 
