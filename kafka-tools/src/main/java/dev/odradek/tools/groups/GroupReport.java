@@ -116,9 +116,6 @@ public final class GroupReport {
     }
 
     public void members(ConsumerGroupDescription group, boolean verbose) {
-        if (group.members().isEmpty()) {
-            return;
-        }
         boolean anyStatic = group.members().stream()
                 .anyMatch(member -> member.groupInstanceId().isPresent());
         Table table = new Table().column("GROUP", WIDTH).column("CONSUMER-ID", WIDTH);
