@@ -13,7 +13,6 @@ import dev.odradek.common.TopicPartition;
 import dev.odradek.common.serialization.Deserializer;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,8 +21,6 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.Set;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -41,11 +38,7 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
     private final Interceptors<K, V> interceptors;
     private final Duration apiTimeout;
     private final int maxPollRecords;
-
-    /** Never waited for. It reports a second thread, which could otherwise free a buffer that the first is reading. */
-    private final ReentrantLock inUse = new ReentrantLock();
-
-    private boolean closed;
+    private final UseGuard guard = new UseGuard();
 
     public KafkaConsumer(Map<String, Object> settings) {
         this(settings, null, null);
@@ -116,7 +109,7 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
     }
 
     private void subscribeBy(Runnable change, @Nullable ConsumerRebalanceListener listener) {
-        run(() -> {
+        guard.run(() -> {
             GroupMember member = parts.requireGroup();
             change.run();
             member.onSubscribe(listener);
@@ -126,7 +119,7 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
 
     @Override
     public void unsubscribe() {
-        run(() -> {
+        guard.run(() -> {
             parts.subscription.name(Selection.Kind.NOTHING, List.of());
             if (parts.member != null) {
                 parts.member.leave(GroupMembershipOperation.DEFAULT, leaving -> {});
@@ -137,7 +130,7 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
 
     @Override
     public Set<String> subscription() {
-        return call(parts.subscription::topics);
+        return guard.call(parts.subscription::topics);
     }
 
     @Override
@@ -146,7 +139,7 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
             unsubscribe();
             return;
         }
-        run(() -> {
+        guard.run(() -> {
             parts.subscription.name(
                     Selection.Kind.PARTITIONS,
                     partitions.stream().map(TopicPartition::topic).toList());
@@ -160,19 +153,19 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
 
     @Override
     public Set<TopicPartition> assignment() {
-        return call(positions::assignment);
+        return guard.call(positions::assignment);
     }
 
     @Override
     public ConsumerRecords<K, V> poll(Duration timeout) {
-        return call(() -> pollUntil(Deadline.after(timeout)));
+        return guard.call(() -> pollUntil(Deadline.after(timeout)));
     }
 
     @Override
     @Deprecated
     public ConsumerRecords<K, V> poll(long timeoutMs) {
         Deadline deadline = Deadline.after(timeoutMs);
-        return call(() -> {
+        return guard.call(() -> {
             for (long maxSleepMs = tendGroup();
                     parts.member != null && parts.member.awaitsAssignment();
                     maxSleepMs = tendGroup()) {
@@ -219,12 +212,12 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
 
     @Override
     public void pause(Collection<TopicPartition> partitions) {
-        run(() -> positions.setPaused(partitions, true));
+        guard.run(() -> positions.setPaused(partitions, true));
     }
 
     @Override
     public void resume(Collection<TopicPartition> partitions) {
-        run(() -> {
+        guard.run(() -> {
             positions.setPaused(partitions, false);
             parts.links.loop().execute(parts.fetcher::fetch);
         });
@@ -232,28 +225,28 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
 
     @Override
     public Set<TopicPartition> paused() {
-        return call(positions::paused);
+        return guard.call(positions::paused);
     }
 
     @Override
     public void seek(TopicPartition partition, OffsetAndMetadata offset) {
-        run(() -> positions.seek(partition, offset.offset(), offset.leaderEpoch()));
+        guard.run(() -> positions.seek(partition, offset.offset(), offset.leaderEpoch()));
     }
 
     @Override
     public void seekToBeginning(Collection<TopicPartition> partitions) {
-        run(() -> positions.seekAll(partitions, Positions.Source.EARLIEST));
+        guard.run(() -> positions.seekAll(partitions, Positions.Source.EARLIEST));
     }
 
     @Override
     public void seekToEnd(Collection<TopicPartition> partitions) {
-        run(() -> positions.seekAll(partitions, Positions.Source.LATEST));
+        guard.run(() -> positions.seekAll(partitions, Positions.Source.LATEST));
     }
 
     @Override
     public long position(TopicPartition partition, Duration timeout) {
         Deadline deadline = Deadline.after(timeout);
-        return call(() -> {
+        return guard.call(() -> {
             while (positions.position(partition).isEmpty()) {
                 positions.resolve();
                 if (positions.position(partition).isEmpty()) {
@@ -272,28 +265,28 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
 
     @Override
     public void commitSync(Duration timeout) {
-        run(() -> commitSync(positions.toCommit(), timeout));
+        guard.run(() -> commitSync(positions.toCommit(), timeout));
     }
 
     @Override
     public void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets, Duration timeout) {
-        run(() -> parts.requireGroup().commits().commit(offsets, Deadline.after(timeout)));
+        guard.run(() -> parts.requireGroup().commits().commit(offsets, Deadline.after(timeout)));
     }
 
     @Override
     public void commitAsync(@Nullable OffsetCommitCallback callback) {
-        run(() -> commitAsync(positions.toCommit(), callback));
+        guard.run(() -> commitAsync(positions.toCommit(), callback));
     }
 
     @Override
     public void commitAsync(Map<TopicPartition, OffsetAndMetadata> offsets, @Nullable OffsetCommitCallback callback) {
-        run(() -> parts.requireGroup().commits().commitInBackground(offsets, callback));
+        guard.run(() -> parts.requireGroup().commits().commitInBackground(offsets, callback));
     }
 
     @Override
     public Map<TopicPartition, @Nullable OffsetAndMetadata> committed(
             Set<TopicPartition> partitions, Duration timeout) {
-        Map<TopicPartition, OffsetAndMetadata> found = call(
+        Map<TopicPartition, OffsetAndMetadata> found = guard.call(
                 () -> waiter.await(parts.requireGroup().commits().store().fetch(partitions, Deadline.after(timeout))));
         Map<TopicPartition, @Nullable OffsetAndMetadata> all = new HashMap<>();
         partitions.forEach(partition -> all.put(partition, found.get(partition)));
@@ -302,43 +295,43 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
 
     @Override
     public List<PartitionInfo> partitionsFor(String topic, Duration timeout) {
-        return call(() -> parts.queries.partitionsFor(topic, timeout));
+        return guard.call(() -> parts.queries.partitionsFor(topic, timeout));
     }
 
     @Override
     public Map<String, List<PartitionInfo>> listTopics(Duration timeout) {
-        return call(() -> parts.queries.listTopics(timeout));
+        return guard.call(() -> parts.queries.listTopics(timeout));
     }
 
     @Override
     public Map<TopicPartition, Long> beginningOffsets(Collection<TopicPartition> partitions, Duration timeout) {
-        return call(() -> parts.queries.offsetsAt(OffsetLookup.End.BEGINNING, partitions, timeout));
+        return guard.call(() -> parts.queries.offsetsAt(OffsetLookup.End.BEGINNING, partitions, timeout));
     }
 
     @Override
     public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions, Duration timeout) {
-        return call(() -> parts.queries.offsetsAt(OffsetLookup.End.LATEST, partitions, timeout));
+        return guard.call(() -> parts.queries.offsetsAt(OffsetLookup.End.LATEST, partitions, timeout));
     }
 
     @Override
     public Map<TopicPartition, @Nullable OffsetAndTimestamp> offsetsForTimes(
             Map<TopicPartition, Long> timestamps, Duration timeout) {
-        return call(() -> parts.queries.offsetsForTimes(timestamps, timeout));
+        return guard.call(() -> parts.queries.offsetsForTimes(timestamps, timeout));
     }
 
     @Override
     public OptionalLong currentLag(TopicPartition partition) {
-        return call(() -> positions.lag(partition));
+        return guard.call(() -> positions.lag(partition));
     }
 
     @Override
     public ConsumerGroupMetadata groupMetadata() {
-        return call(() -> parts.requireGroup().identity());
+        return guard.call(() -> parts.requireGroup().identity());
     }
 
     @Override
     public void enforceRebalance(@Nullable String reason) {
-        run(() -> parts.requireGroup()
+        guard.run(() -> parts.requireGroup()
                 .requestRebalance(Objects.requireNonNullElse(reason, "the application asked for it")));
     }
 
@@ -355,14 +348,7 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
     @Override
     public void close(CloseOptions options) {
         Deadline deadline = Deadline.after(options.timeout().orElse(CLOSE_TIMEOUT));
-        enter();
-        try {
-            if (!closed) {
-                shutDown(options.groupMembershipOperation(), deadline);
-            }
-        } finally {
-            inUse.unlock();
-        }
+        guard.runIfOpen(() -> shutDown(options.groupMembershipOperation(), deadline));
     }
 
     private void shutDown(GroupMembershipOperation operation, Deadline deadline) {
@@ -370,7 +356,7 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
         try {
             parts.leaveGroup(operation, deadline);
         } finally {
-            closed = true;
+            guard.markClosed();
             positions.assign(Set.of());
             parts.links.close();
             reader.close();
@@ -378,32 +364,6 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
                 parts.member.commits().abandonPending();
             }
             interceptors.close();
-        }
-    }
-
-    private void run(Runnable action) {
-        call(() -> {
-            action.run();
-            return true;
-        });
-    }
-
-    private <T> T call(Supplier<T> action) {
-        enter();
-        try {
-            if (closed) {
-                throw new IllegalStateException("The consumer is closed");
-            }
-            return action.get();
-        } finally {
-            inUse.unlock();
-        }
-    }
-
-    private void enter() {
-        if (!inUse.tryLock()) {
-            throw new ConcurrentModificationException(
-                    "A KafkaConsumer is for one thread at a time. To stop it from another, call wakeup");
         }
     }
 }

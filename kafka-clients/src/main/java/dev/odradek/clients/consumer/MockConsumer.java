@@ -196,6 +196,7 @@ public class MockConsumer<K, V> extends ShortForms<K, V> implements Consumer<K, 
     }
 
     @Deprecated
+    @SuppressWarnings("InlineMeSuggester") // Only here are the two polls the same.
     @Override
     public synchronized ConsumerRecords<K, V> poll(long timeoutMs) {
         return poll(Duration.ofMillis(timeoutMs));
