@@ -16,6 +16,7 @@ final class EmbeddedZooKeeper implements AutoCloseable {
     private final ZooKeeperServer server;
     private final ServerCnxnFactory sockets;
 
+    @SuppressWarnings("AddressSelection") // The host is an address, not a name.
     EmbeddedZooKeeper(Path folder) throws IOException, InterruptedException {
         Files.createDirectories(folder);
         server = new ZooKeeperServer(folder.toFile(), folder.toFile(), TICK_MS);

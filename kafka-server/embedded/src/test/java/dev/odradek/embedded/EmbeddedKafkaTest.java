@@ -93,6 +93,7 @@ class EmbeddedKafkaTest {
         assertThat(ServiceLoader.load(SLF4JServiceProvider.class)).isEmpty();
     }
 
+    @SuppressWarnings("AddressSelection") // The host is an address, not a name.
     private static void assertRefuses(String address) {
         int port = HostPort.parse(address).port();
         assertThatThrownBy(() -> new Socket(InetAddress.getByName(EmbeddedKafka.HOST), port).close())
