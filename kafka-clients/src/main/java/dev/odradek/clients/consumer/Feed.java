@@ -24,7 +24,7 @@ final class Feed {
     boolean inFlight;
     int failures;
     long retryAtMs = Long.MIN_VALUE;
-    final ReadRoute route = new ReadRoute();
+    ReadRoute route = new ReadRoute();
 
     /** The offset after the last record that may be read, as last heard; -1 before that. */
     volatile long endOffset = -1;

@@ -172,6 +172,7 @@ final class Positions {
         feed.paused = paused.contains(partition);
         if (earlier != null) {
             feed.endOffset = earlier.endOffset;
+            feed.route = earlier.route;
         }
         known.put(partition, feed);
         unstarted.add(feed);

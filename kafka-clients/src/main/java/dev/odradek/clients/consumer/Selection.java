@@ -99,9 +99,6 @@ final class Selection {
                     .map(TopicLayout::name)
                     .collect(Collectors.toUnmodifiableSet());
         }
-        topics.stream()
-                .map(layout::topic)
-                .filter(topic -> !topic.error().isRetriable())
-                .forEach(TopicLayout::checked);
+        topics.stream().map(layout::topic).filter(topic -> !topic.mayAppear()).forEach(TopicLayout::checked);
     }
 }

@@ -3,6 +3,7 @@ package dev.odradek.clients.internal;
 import dev.odradek.common.Node;
 import dev.odradek.common.PartitionInfo;
 import dev.odradek.common.Uuid;
+import dev.odradek.common.errors.LeaderNotAvailableException;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.MetadataResponse;
 import java.util.ArrayList;
@@ -52,8 +53,20 @@ public record TopicLayout(String name, Uuid id, ErrorCode error, boolean interna
         return error == ErrorCode.NONE;
     }
 
+    /**
+     * Whether asking again may end the error. Too few brokers to create a topic is such a one: a Kafka broker that has
+     * just started says so even of topics that exist.
+     */
+    public boolean mayAppear() {
+        return error.isRetriable() || error == ErrorCode.INVALID_REPLICATION_FACTOR;
+    }
+
     /** Throws the topic's error, if it has one. */
     public TopicLayout checked() {
+        if (error == ErrorCode.INVALID_REPLICATION_FACTOR) {
+            throw new LeaderNotAvailableException(
+                    String.valueOf(Errors.of(error, "Topic '" + name + "'").getMessage()));
+        }
         Errors.check(error, "Topic '" + name + "'");
         return this;
     }
