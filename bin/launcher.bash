@@ -74,6 +74,11 @@ run_tool() {
   exec "${jvm[@]}" "$@"
 }
 
+# run_load_tool CLASS [ARGUMENT...]: a measurement needs the optimizing compiler, which other tools go without.
+run_load_tool() {
+  KAFKA_JVM_PERFORMANCE_OPTS=${KAFKA_JVM_PERFORMANCE_OPTS:--XX:+UseSerialGC} run_tool "$@"
+}
+
 # read_server_arguments USAGE [-daemon] FILE [ARGUMENT...]: sets $daemon, $config_file and $arguments.
 read_server_arguments() {
   local usage=$1 argument
