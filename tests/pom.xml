@@ -66,6 +66,23 @@
           <version>3.9.2</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>dev.odradek</groupId>
+          <artifactId>kafka-embedded</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <!-- These two are for the examples in docs/clients.md. -->
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-launcher</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.avro</groupId>
+          <artifactId>avro</artifactId>
+          <version>1.12.1</version>
+          <scope>test</scope>
+        </dependency>
         <!-- For its classes of the records in __consumer_offsets. -->
         <dependency>
           <groupId>org.apache.kafka</groupId>
