@@ -126,6 +126,10 @@ final class RecordReader<K, V> {
                             "Cannot read " + fetched.feed.partition + ": " + e.getMessage()));
         } catch (KafkaException e) {
             fail(fetched.feed, e);
+        } catch (RuntimeException | Error e) {
+            // A codec may not load, or run out of memory. Thrown from here, that would lose the records gathered so far
+            // and pass over the batch.
+            fail(fetched.feed, new KafkaException("Cannot read " + fetched.feed.partition + ": " + e, e));
         }
         if (records.size() < room) {
             releaseCurrent();

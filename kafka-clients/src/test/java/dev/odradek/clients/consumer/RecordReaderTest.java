@@ -128,6 +128,22 @@ class RecordReaderTest {
     }
 
     @Test
+    void anUnforeseenFailureNeitherLosesEarlierRecordsNorSkipsItsBatch() {
+        write(0, -1, "0");
+        write(0, -1, "1");
+        ByteBuf gone = log.copy();
+        var batches =
+                List.of(RecordBatch.split(log).get(0), RecordBatch.split(gone).get(1));
+        gone.release();
+        positions.assign(Set.of(PARTITION));
+        prefetched.add(new Fetched(positions.seek(PARTITION, 0, Optional.empty()), log.retain(), batches, List.of()));
+
+        assertThat(take(9)).containsExactly(0);
+        assertThatThrownBy(() -> take(9)).hasMessageContaining("Cannot read t-0");
+        assertThat(position()).isOne();
+    }
+
+    @Test
     void stopsAtABatchThatFailsItsChecksum() {
         write(0, -1, "0");
         log.setByte(log.writerIndex() - 2, '1');
