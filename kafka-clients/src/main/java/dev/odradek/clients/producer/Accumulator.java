@@ -49,7 +49,7 @@ final class Accumulator {
         this.batchBytes =
                 Math.max(1, Math.min(settings.get(ProducerKeys.BATCH_SIZE), Math.min(maxRequestBytes, memoryBytes)));
         this.ignoreKeys = settings.get(ProducerKeys.IGNORE_KEYS);
-        this.memory = new BufferMemory(memoryBytes, links.loop());
+        this.memory = new BufferMemory(memoryBytes, links.loop(), () -> sender().hurryAll());
         this.sender = new Sender(settings, rules, links, memory, metrics, this::adopt);
         metrics.watchMemory(memory);
     }
@@ -183,7 +183,11 @@ final class Accumulator {
 
     TopicLayout layout(String topic, long maxBlockMs) {
         TopicAppender known = topics.get(topic);
-        return known != null ? known.layout() : lookUp(topic, 0, Deadline.after(maxBlockMs));
+        if (known == null) {
+            return lookUp(topic, 0, Deadline.after(maxBlockMs));
+        }
+        sender.noteUse(topic);
+        return known.layout();
     }
 
     /** Every topic that has been looked up so far. */

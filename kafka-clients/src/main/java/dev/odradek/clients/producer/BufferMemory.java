@@ -20,11 +20,14 @@ final class BufferMemory {
     private final Semaphore freeBytes;
     private final AtomicLong awaitedBytes = new AtomicLong();
     private final Alarm alarm;
+    private final Runnable onShortage;
 
     /** Confined to the loop. */
     private int withheldBytes;
 
-    BufferMemory(int totalBytes, ClientLoop loop) {
+    /** {@code onShortage} runs on each thread that is about to wait. */
+    BufferMemory(int totalBytes, ClientLoop loop, Runnable onShortage) {
+        this.onShortage = onShortage;
         this.totalBytes = totalBytes;
         this.freeBytes = new Semaphore(totalBytes, true);
         this.alarm = new Alarm(loop.eventLoop(), this::handOver);
@@ -37,6 +40,7 @@ final class BufferMemory {
         }
         awaitedBytes.addAndGet(bytes);
         try {
+            onShortage.run();
             return freeBytes.tryAcquire(bytes, waitMs, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             throw new InterruptException(e);
@@ -53,11 +57,16 @@ final class BufferMemory {
     /** On the loop, for a batch that has ended. */
     void free(int bytes) {
         withheldBytes += bytes;
-        if (awaitedBytes.get() == 0 || withheldBytes >= totalBytes / PORTIONS) {
+        if (!isShort() || withheldBytes >= totalBytes / PORTIONS) {
             handOver();
         } else {
             alarm.ringBy(Alarm.deadlineIn(MAX_WITHHOLD_MS));
         }
+    }
+
+    /** Whether a thread waits for memory. */
+    boolean isShort() {
+        return awaitedBytes.get() > 0;
     }
 
     private void handOver() {

@@ -51,10 +51,18 @@ final class Leaders {
         return requireNonNull(queues.get(partition.topic())).get(partition.partition());
     }
 
+    /** A topic that was idle may have gained partitions meanwhile, and its keys would go astray. */
     void noteUse(String topic, long nowMs) {
         if (lastUsedMs.put(topic, nowMs) == null) {
-            metadata.keepFresh();
+            metadata.refresh();
         }
+    }
+
+    /** Takes the answer to a sending thread's own lookup, and keeps its topics fresh. */
+    void onLookUp(ClusterLayout cluster, long nowMs) {
+        cluster.topics().keySet().forEach(topic -> lastUsedMs.put(topic, nowMs));
+        metadata.keepFresh();
+        learn(cluster);
     }
 
     void refresh(String topic, long nowMs) {
@@ -68,7 +76,7 @@ final class Leaders {
     }
 
     /** The queues exist before the sending threads hear of the partitions. */
-    void learn(ClusterLayout cluster) {
+    private void learn(ClusterLayout cluster) {
         cluster.topics().values().stream().filter(TopicLayout::exists).forEach(this::pointAtLeaders);
         onLayout.accept(cluster);
         onChange.run();

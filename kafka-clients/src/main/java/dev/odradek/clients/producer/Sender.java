@@ -102,11 +102,21 @@ final class Sender {
         });
     }
 
+    /** From any thread: a send waits for the memory that the lingering batches hold. */
+    void hurryAll() {
+        loop.execute(this::endLingering);
+    }
+
+    /** From any thread: keeps the topic's metadata fresh, as a batch for it does. */
+    void noteUse(String topic) {
+        loop.execute(() -> leaders.noteUse(topic, Deadline.nowMs()));
+    }
+
     /** From any thread. Completes when all batches submitted so far have. */
     CompletableFuture<?> flush() {
         CompletableFuture<Boolean> flushed = new CompletableFuture<>();
         boolean running = loop.execute(() -> {
-            List.copyOf(lingering).forEach(this::makeDue);
+            endLingering();
             CompletableFuture.allOf(unfinished.keySet().stream()
                             .map(ProducerBatch::result)
                             .toArray(CompletableFuture<?>[]::new))
@@ -133,7 +143,7 @@ final class Sender {
     }
 
     void learn(ClusterLayout cluster) {
-        leaders.learn(cluster);
+        leaders.onLookUp(cluster, Deadline.nowMs());
     }
 
     private void accept(ProducerBatch batch) {
@@ -143,13 +153,17 @@ final class Sender {
         unfinished.put(batch, entry);
         if (aborted != null) {
             fail(entry, aborted);
-        } else if (rules.lingerMs() == 0 || closing || batch.isFull()) {
+        } else if (rules.lingerMs() == 0 || closing || memory.isShort() || batch.isFull()) {
             makeDue(entry);
             alarm.ringBy(nowMs + rules.timeoutMs());
         } else {
             lingering.add(entry);
             alarm.ringBy(nowMs + rules.lingerMs());
         }
+    }
+
+    private void endLingering() {
+        List.copyOf(lingering).forEach(this::makeDue);
     }
 
     private void makeDue(Entry entry) {

@@ -12,6 +12,7 @@ import dev.odradek.common.serialization.StringSerializer;
 import dev.odradek.network.ScriptedBroker;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.protocol.message.MetadataResponse;
 import dev.odradek.protocol.message.ProduceResponse;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -174,6 +175,44 @@ class KafkaProducerTest {
 
             assertThat(waiting.get(10, TimeUnit.SECONDS)).isNotDone();
             producer.close(Duration.ZERO);
+        }
+    }
+
+    private void growToTwoPartitions() {
+        broker.always(ApiKey.METADATA, () -> {
+            var metadata = broker.metadata();
+            var topic = metadata.topics().get(0);
+            topic.partitions(List.of(topic.partitions().get(0), new MetadataResponse.Partition().partitionIndex(1)));
+            return metadata;
+        });
+    }
+
+    @Test
+    void batchesDoNotLingerWhileASendWaitsForTheirMemory() throws Exception {
+        growToTwoPartitions();
+        broker.always(ApiKey.PRODUCE, () -> answer(ErrorCode.NONE, 5));
+        var producer = producer(
+                Map.of("linger.ms", 600_000, "batch.size", 1000, "buffer.memory", 1000, "max.block.ms", 20_000));
+        try {
+            var lingering = producer.send(new ProducerRecord<>("topic", 0, "key", "value"));
+
+            producer.send(new ProducerRecord<>("topic", 1, "key", "value"));
+
+            assertThat(lingering.get(20, TimeUnit.SECONDS).offset()).isEqualTo(5);
+        } finally {
+            producer.close(Duration.ZERO);
+        }
+    }
+
+    @Test
+    void partitionsForSeesNewPartitionsWithoutASend() {
+        try (var producer = producer(Map.of("metadata.max.age.ms", 100))) {
+            assertThat(producer.partitionsFor("topic")).hasSize(1);
+
+            growToTwoPartitions();
+
+            await().untilAsserted(
+                            () -> assertThat(producer.partitionsFor("topic")).hasSize(2));
         }
     }
 
