@@ -49,7 +49,7 @@ final class Accumulator {
         this.batchBytes =
                 Math.max(1, Math.min(settings.get(ProducerKeys.BATCH_SIZE), Math.min(maxRequestBytes, memoryBytes)));
         this.ignoreKeys = settings.get(ProducerKeys.IGNORE_KEYS);
-        this.memory = new BufferMemory(memoryBytes, links.loop(), () -> sender().hurryAll());
+        this.memory = new BufferMemory(memoryBytes, links.loop().eventLoop(), () -> sender().hurryAll());
         this.sender = new Sender(settings, rules, links, memory, metrics, this::adopt);
         metrics.watchMemory(memory);
     }
