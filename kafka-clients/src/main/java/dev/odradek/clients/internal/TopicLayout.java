@@ -3,7 +3,6 @@ package dev.odradek.clients.internal;
 import dev.odradek.common.Node;
 import dev.odradek.common.PartitionInfo;
 import dev.odradek.common.Uuid;
-import dev.odradek.common.errors.LeaderNotAvailableException;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.MetadataResponse;
 import java.util.ArrayList;
@@ -63,10 +62,6 @@ public record TopicLayout(String name, Uuid id, ErrorCode error, boolean interna
 
     /** Throws the topic's error, if it has one. */
     public TopicLayout checked() {
-        if (error == ErrorCode.INVALID_REPLICATION_FACTOR) {
-            throw new LeaderNotAvailableException(
-                    String.valueOf(Errors.of(error, "Topic '" + name + "'").getMessage()));
-        }
         Errors.check(error, "Topic '" + name + "'");
         return this;
     }

@@ -15,6 +15,7 @@ import dev.odradek.common.errors.RecordTooLargeException;
 import dev.odradek.common.errors.TimeoutException;
 import dev.odradek.common.errors.UnknownTopicOrPartitionException;
 import dev.odradek.network.Transport;
+import dev.odradek.protocol.ErrorCode;
 import dev.odradek.record.Compression;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The half of the producer that runs on the sending threads: it puts records into batches, within the memory limit. */
 final class Accumulator {
+    /** For so long, a broker that cannot create a topic may be one that has just started and not yet heard of it. */
+    private static final long BROKER_START_MS = 3_000;
+
     private final ClusterLinks links;
     private final Sender sender;
     private final Compression compression;
@@ -144,12 +148,18 @@ final class Accumulator {
     /** Waits until the topic is known to have {@code partition}. A lookup that is given up still fills the cache. */
     TopicLayout lookUp(String topic, int partition, Deadline deadline) {
         String doing = "looking up topic '" + topic + "'";
+        long trustFromMs = Deadline.nowMs() + BROKER_START_MS;
         CompletableFuture<TopicLayout> found = links.loop()
                 .retry(
                         doing,
                         deadline,
                         () -> links.lookUp(List.of(topic), true).thenApply(answer -> {
-                            TopicLayout layout = answer.topic(topic).checked();
+                            TopicLayout layout = answer.topic(topic);
+                            if (layout.error() == ErrorCode.INVALID_REPLICATION_FACTOR
+                                    && Deadline.nowMs() < trustFromMs) {
+                                throw new UnknownTopicOrPartitionException("too few brokers are running to create it");
+                            }
+                            layout.checked();
                             sender.learn(answer);
                             if (partition >= layout.partitions().size()) {
                                 throw new UnknownTopicOrPartitionException("it has no partition " + partition

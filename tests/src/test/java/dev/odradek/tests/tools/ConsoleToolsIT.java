@@ -150,7 +150,7 @@ class ConsoleToolsIT {
             List<String> brokers = List.of("--bootstrap-server", lone.bootstrapServers());
 
             Outcome produced = Installation.CHECKOUT
-                    .script("kafka-console-producer.sh", brokers, "--topic", "absent", "--max-block-ms", 1500)
+                    .script("kafka-console-producer.sh", brokers, "--topic", "absent")
                     .run("line\n");
 
             assertThat(produced.stderr()).contains("fewer brokers are running than its replication factor");
