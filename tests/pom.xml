@@ -96,6 +96,19 @@
             </exclusion>
           </exclusions>
         </dependency>
+        <!-- For its classes of the records in __transaction_state. -->
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-transaction-coordinator</artifactId>
+          <version>3.9.2</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
       </dependencies>
     </profile>
     <profile>

@@ -92,6 +92,19 @@ public final class BatchBuilder {
 
     /** Finishes the batch. Calling it again only changes the producer's fields and the CRC. */
     public RecordBatch close(long producerId, int producerEpoch, int baseSequence) {
+        return close(0, producerId, producerEpoch, baseSequence);
+    }
+
+    /** As {@link #close(long, int, int)}, for a batch that is part of a transaction. */
+    public RecordBatch closeTransactional(long producerId, int producerEpoch, int baseSequence) {
+        return close(RecordBatch.TRANSACTIONAL_BIT, producerId, producerEpoch, baseSequence);
+    }
+
+    RecordBatch closeAsMarker(long producerId, int producerEpoch) {
+        return close(RecordBatch.TRANSACTIONAL_BIT | RecordBatch.CONTROL_BIT, producerId, producerEpoch, -1);
+    }
+
+    private RecordBatch close(int flags, long producerId, int producerEpoch, int baseSequence) {
         if (recordCount == 0) {
             throw new IllegalStateException("A batch needs at least one record");
         }
@@ -100,7 +113,7 @@ public final class BatchBuilder {
             if (compression != Compression.NONE) {
                 Codecs.ofThisThread().compressInPlace(compression, buffer, start + RecordBatch.HEADER_BYTES);
             }
-            batch.describe(compression, recordCount, baseTimestamp, maxTimestamp);
+            batch.describe(compression.id() | flags, recordCount, baseTimestamp, maxTimestamp);
             closed = true;
         }
         batch.setProducer(producerId, producerEpoch, baseSequence);

@@ -45,8 +45,8 @@ public final class RecordBatch {
 
     private static final int COMPRESSION_BITS = 0x07;
     private static final int LOG_APPEND_TIME_BIT = 0x08;
-    private static final int TRANSACTIONAL_BIT = 0x10;
-    private static final int CONTROL_BIT = 0x20;
+    static final int TRANSACTIONAL_BIT = 0x10;
+    static final int CONTROL_BIT = 0x20;
 
     private final ByteBuf buffer;
     private final int start;
@@ -233,11 +233,11 @@ public final class RecordBatch {
     }
 
     /** Fills in all but the producer's fields and the CRC, for a batch that ends at the buffer's writer index. */
-    void describe(Compression compression, int recordCount, long baseTimestamp, long maxTimestamp) {
+    void describe(int attributes, int recordCount, long baseTimestamp, long maxTimestamp) {
         stamp(0, -1);
         buffer.setInt(start + LENGTH_AT, buffer.writerIndex() - start - PREFIX_BYTES)
                 .setByte(start + MAGIC_AT, MAGIC)
-                .setShort(start + ATTRIBUTES_AT, compression.id())
+                .setShort(start + ATTRIBUTES_AT, attributes)
                 .setInt(start + LAST_OFFSET_DELTA_AT, recordCount - 1)
                 .setLong(start + BASE_TIMESTAMP_AT, baseTimestamp)
                 .setLong(start + MAX_TIMESTAMP_AT, maxTimestamp)

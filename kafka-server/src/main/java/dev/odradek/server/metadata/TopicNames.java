@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /** The rules for a topic's name, which becomes a znode and a directory. */
 public final class TopicNames {
     public static final String CONSUMER_OFFSETS = "__consumer_offsets";
+    public static final String TRANSACTION_STATE = "__transaction_state";
 
-    private static final String TRANSACTION_STATE = "__transaction_state";
     private static final int MAX_LENGTH = 249;
     private static final Pattern LEGAL = Pattern.compile("[a-zA-Z0-9._-]+");
 

@@ -89,6 +89,9 @@ class CodecCompatibilityTest {
         for (String name : List.of("GroupMetadataKey", "GroupMetadataValue", "OffsetCommitKey", "OffsetCommitValue")) {
             codecs.add(Codec.of(name, APACHE_STORED + name));
         }
+        for (String name : List.of("TransactionLogKey", "TransactionLogValue")) {
+            codecs.add(Codec.of(name, "org.apache.kafka.coordinator.transaction.generated." + name));
+        }
         return codecs;
     }
 

@@ -1,0 +1,3 @@
+# The key of a transactional id in __transaction_state.
+record TransactionLogKey versions=0
+  transactionalId  string

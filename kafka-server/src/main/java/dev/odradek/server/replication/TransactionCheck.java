@@ -1,0 +1,13 @@
+package dev.odradek.server.replication;
+
+import dev.odradek.common.TopicPartition;
+import java.util.concurrent.CompletableFuture;
+
+/** Asks a transaction's coordinator before its first write to a partition, since no marker would end any other. */
+public interface TransactionCheck {
+    /**
+     * Completes if the partition is in that producer's open transaction. Otherwise it fails with a RefusedException
+     * that is fit for the producer. It does not block.
+     */
+    CompletableFuture<?> verify(String transactionalId, long producerId, int producerEpoch, TopicPartition partition);
+}
