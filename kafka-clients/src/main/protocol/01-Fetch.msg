@@ -1,4 +1,4 @@
-# Reads batches, for a consumer or a follower. Topics go by id from version 13.
+# Reads batches, for a consumer or a follower. Topics go by id from version 13. Tag 10000 is ours.
 api Fetch key=1 versions=0-17 flexible=12+
 
 request
@@ -57,6 +57,7 @@ response
         firstOffset  int64
       preferredReadReplica  int32 11+ default=-1
       records               records?
+      commonOffset          int64 12+ tag=10000
   nodeEndpoints   []NodeEndpoint 16+ tag=0
     nodeId  int32
     host    string

@@ -3,6 +3,8 @@ package dev.odradek.record;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** What a broker checks before it stores a producer's batch. Callable from any thread. */
@@ -40,16 +42,36 @@ public final class BatchValidator {
         return cursor == null ? null : checkContents(batch, cursor, rules, nowMs);
     }
 
+    /** A copy of a validated batch in another codec, on the heap. It may take long. */
+    public static RecordBatch recompress(RecordBatch batch, Compression codec, Rules rules) {
+        return Inflation.read(batch, cursor -> {
+            ByteBuffer records = cursor.unread();
+            ByteBuf copy = Unpooled.buffer(RecordBatch.HEADER_BYTES + records.remaining());
+            copy.writeBytes(batch.buffer(), batch.start(), RecordBatch.HEADER_BYTES)
+                    .writeBytes(records);
+            if (codec != Compression.NONE) {
+                Codecs.ofThisThread().compressInPlace(codec, copy, RecordBatch.HEADER_BYTES);
+            }
+            RecordBatch recompressed = new RecordBatch(copy, 0);
+            recompressed.onRecompressed(codec);
+            return requireSize(recompressed, rules);
+        });
+    }
+
     private static RecordBatch checkEnvelope(ByteBuf records, Rules rules, int produceVersion) {
-        RecordBatch batch = soleBatch(records);
+        RecordBatch batch = requireSize(soleBatch(records), rules);
+        batch.requireValidCrc();
+        checkHeader(batch, produceVersion);
+        return batch;
+    }
+
+    private static RecordBatch requireSize(RecordBatch batch, Rules rules) {
         if (batch.sizeInBytes() > rules.maxBatchBytes()) {
             throw new RefusedException(
                     ErrorCode.MESSAGE_TOO_LARGE,
                     "The batch has " + batch.sizeInBytes() + " bytes, but max.message.bytes is "
                             + rules.maxBatchBytes());
         }
-        batch.requireValidCrc();
-        checkHeader(batch, produceVersion);
         return batch;
     }
 
@@ -86,9 +108,8 @@ public final class BatchValidator {
         if (batch.isControl()) {
             throw invalid("Clients may not write control batches");
         }
-        if (batch.isTransactional()) {
-            throw new RefusedException(
-                    ErrorCode.INVALID_TXN_STATE, "This broker does not serve transactions; unset transactional.id");
+        if (batch.isTransactional() && !batch.hasProducerId()) {
+            throw invalid("A transactional batch needs a producer id");
         }
         if (batch.recordCount() <= 0 || batch.recordCount() - 1 != batch.lastOffsetDelta()) {
             throw invalid("The batch counts " + batch.recordCount() + " records, but its last offset delta is "

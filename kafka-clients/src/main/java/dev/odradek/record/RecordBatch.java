@@ -244,6 +244,13 @@ public final class RecordBatch {
                 .setInt(start + RECORD_COUNT_AT, recordCount);
     }
 
+    /** The records, which reach to the end of the buffer, have been put into another codec. */
+    void onRecompressed(Compression codec) {
+        buffer.setInt(start + LENGTH_AT, buffer.writerIndex() - start - PREFIX_BYTES)
+                .setShort(start + ATTRIBUTES_AT, (attributes() & ~COMPRESSION_BITS) | codec.id());
+        renewCrc();
+    }
+
     /** The records as they are stored, compressed or not. */
     ByteBuffer body() {
         return buffer.nioBuffer(start + HEADER_BYTES, sizeInBytes() - HEADER_BYTES);

@@ -79,6 +79,11 @@ public final class RecordCursor {
         return true;
     }
 
+    /** The uncompressed records after the current one. */
+    ByteBuffer unread() {
+        return bytes.duplicate().position(position);
+    }
+
     int inflatedBytes() {
         return inflated.size();
     }

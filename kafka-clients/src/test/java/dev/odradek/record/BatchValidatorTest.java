@@ -99,7 +99,7 @@ class BatchValidatorTest {
     @Test
     void refusesHeadersThatClientsMayNotSend() {
         assertThat(outcome(resealed(plain().setShort(21, 0x20)))).isEqualTo(ErrorCode.INVALID_RECORD);
-        assertThat(outcome(resealed(plain().setShort(21, 0x10)))).isEqualTo(ErrorCode.INVALID_TXN_STATE);
+        assertThat(outcome(resealed(plain().setShort(21, 0x10)))).isEqualTo(ErrorCode.INVALID_RECORD);
         assertThat(outcome(resealed(plain().setShort(21, 5)))).isEqualTo(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE);
         assertThat(outcome(resealed(plain().setLong(43, 5)))).isEqualTo(ErrorCode.INVALID_RECORD);
         assertThat(outcome(batch(Compression.ZSTD), LENIENT, 6)).isEqualTo(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE);

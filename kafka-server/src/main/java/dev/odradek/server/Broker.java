@@ -2,6 +2,8 @@ package dev.odradek.server;
 
 import dev.odradek.network.HostPort;
 import dev.odradek.network.Transport;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.api.ApiHandler;
 import dev.odradek.server.api.ControlHandlers;
 import dev.odradek.server.api.DescribeConfigsHandler;
@@ -24,8 +26,10 @@ import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.TopicNames;
 import dev.odradek.server.network.ServerSockets;
+import dev.odradek.server.replication.Markers;
 import dev.odradek.server.replication.Replicas;
 import dev.odradek.server.replication.Roles;
+import dev.odradek.server.replication.TransactionCheck;
 import dev.odradek.server.support.StartupException;
 import dev.odradek.server.support.Threads;
 import dev.odradek.server.zk.Registration;
@@ -154,6 +158,13 @@ public final class Broker implements AutoCloseable {
         ProducerIds producerIds = new ProducerIds(parts.id, epoch, parts.toController);
         List<ApiHandler<?, ?>> handlers =
                 new ArrayList<>(ReplicaHandlers.data(config, parts.id, replicas, metadata, workers));
+        Markers markers = new Markers(replicas);
+        TransactionCheck coordinatorCheck = (id, producerId, producerEpoch, partition) ->
+                CompletableFuture.failedFuture(new RefusedException(ErrorCode.INVALID_TXN_STATE));
+        TransactionCheck check = config.get(BrokerKeys.TRANSACTION_PARTITION_VERIFICATION_ENABLE)
+                ? coordinatorCheck
+                : TransactionCheck.TRUSTING;
+        handlers.addAll(ReplicaHandlers.writes(replicas, markers, check, workers));
         handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch, control));
         handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics, producerIds));
         handlers.addAll(GroupHandlers.of(groups, config, metadata, topics::createMissing));

@@ -11,6 +11,7 @@ import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.Leadership;
 import dev.odradek.server.replication.OffsetQuery;
 import dev.odradek.server.replication.Replicas;
+import dev.odradek.server.replication.Visibility;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
@@ -29,8 +30,10 @@ record ListOffsetsHandler(Replicas replicas, Executor workers)
     @Override
     public CompletableFuture<ListOffsetsResponse> handle(ListOffsetsRequest request, RequestContext context) {
         int version = context.version();
-        Supplier<ListOffsetsResponse> answer =
-                () -> answerEach(request, (id, asked) -> lookUp(id, asked, request.replicaId() >= 0, version));
+        Supplier<ListOffsetsResponse> answer = () -> answerEach(
+                request,
+                (id, asked) ->
+                        lookUp(id, asked, Visibility.of(request.replicaId(), request.isolationLevel()), version));
         boolean mayBlock = version == 0
                 || request.topics().stream()
                         .flatMap(topic -> topic.partitions().stream())
@@ -41,15 +44,15 @@ record ListOffsetsHandler(Replicas replicas, Executor workers)
     }
 
     private ListOffsetsResponse.Partition lookUp(
-            TopicPartition id, ListOffsetsRequest.Partition asked, boolean forFollower, int version) {
+            TopicPartition id, ListOffsetsRequest.Partition asked, Visibility visibility, int version) {
         ListOffsetsResponse.Partition result = new ListOffsetsResponse.Partition();
         try {
             Leadership leadership = replicas.require(id).leadership(asked.currentLeaderEpoch());
             if (version == 0) {
-                return result.oldStyleOffsets(OffsetQuery.boundariesBefore(
-                        leadership, asked.timestamp(), asked.maxNumOffsets(), forFollower));
+                return result.oldStyleOffsets(
+                        OffsetQuery.boundariesBefore(leadership, asked.timestamp(), asked.maxNumOffsets(), visibility));
             }
-            TimedOffset found = OffsetQuery.answer(leadership, asked.timestamp(), forFollower);
+            TimedOffset found = OffsetQuery.answer(leadership, asked.timestamp(), visibility);
             return found == null
                     ? result
                     : result.offset(found.offset()).timestamp(found.timestamp()).leaderEpoch(found.leaderEpoch());

@@ -7,6 +7,7 @@ import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ProduceRequest;
 import dev.odradek.protocol.message.ProduceResponse;
 import dev.odradek.record.BatchValidator;
+import dev.odradek.record.Compression;
 import dev.odradek.record.Inflation;
 import dev.odradek.record.RecordBatch;
 import dev.odradek.server.api.Dispatcher.CloseConnection;
@@ -15,9 +16,11 @@ import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.Leadership;
 import dev.odradek.server.replication.Replica;
 import dev.odradek.server.replication.Replicas;
+import dev.odradek.server.replication.TransactionCheck;
 import io.netty.buffer.ByteBuf;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -38,6 +41,7 @@ final class PendingProduce {
     private final ProduceResponse response = new ProduceResponse();
     private final List<Item> items = new ArrayList<>();
     private final List<CompletableFuture<?>> replicating = new ArrayList<>();
+    private final IdentityHashMap<Item, TransactionPass> passes = new IdentityHashMap<>(0);
     private int itemsDone;
     private @Nullable String problem;
 
@@ -58,6 +62,29 @@ final class PendingProduce {
         }
     }
 
+    /** Asks about the batches that begin a transaction in their partitions. Nothing is appended until it is done. */
+    CompletableFuture<?> checkTransaction(String transactionalId, TransactionCheck check) {
+        List<CompletableFuture<?>> verdicts = new ArrayList<>();
+        for (Item item : items) {
+            if (item.records.readableBytes() < RecordBatch.HEADER_BYTES) {
+                continue;
+            }
+            RecordBatch header = new RecordBatch(item.records, item.records.readerIndex());
+            try {
+                if (header.isTransactional()) {
+                    Leadership leadership = writableReplica(item.id).leadership(Replica.ANY_EPOCH);
+                    TransactionPass pass = TransactionPass.ask(check, transactionalId, leadership, header);
+                    passes.put(item, pass);
+                    verdicts.add(pass.verdict().exceptionally(refused -> null));
+                }
+            } catch (RefusedException e) {
+                refuse(item, e);
+            }
+        }
+        items.removeIf(item -> item.result.errorCode() != ErrorCode.NONE);
+        return CompletableFuture.allOf(verdicts.toArray(CompletableFuture<?>[]::new));
+    }
+
     /** Appends as much as an event loop may. Returns where {@link #appendRest} belongs, or null if nothing is left. */
     @Nullable
     Executor appendWhileQuick(Executor workers) {
@@ -71,10 +98,10 @@ final class PendingProduce {
                 }
                 RecordBatch batch = BatchValidator.validateWithin(
                         allowance, item.records, replica.log().rules(), context.version(), System.currentTimeMillis());
-                if (batch == null) {
+                if (batch == null || replica.recompressionOf(batch) != null) {
                     return workers;
                 }
-                append(replica, batch, item.result);
+                append(replica, batch, item);
             } catch (RefusedException | UncheckedIOException e) {
                 refuse(item, e);
             }
@@ -89,7 +116,14 @@ final class PendingProduce {
                 Replica replica = writableReplica(item.id);
                 RecordBatch batch = BatchValidator.validate(
                         item.records, replica.log().rules(), context.version(), System.currentTimeMillis());
-                append(replica, batch, item.result);
+                Compression codec = replica.recompressionOf(batch);
+                append(
+                        replica,
+                        codec == null
+                                ? batch
+                                : BatchValidator.recompress(
+                                        batch, codec, replica.log().rules()),
+                        item);
             } catch (RefusedException | UncheckedIOException e) {
                 refuse(item, e);
             }
@@ -107,9 +141,17 @@ final class PendingProduce {
                 .thenApply(replicated -> response);
     }
 
-    private void append(Replica replica, RecordBatch batch, ProduceResponse.Partition result) {
+    private void append(Replica replica, RecordBatch batch, Item item) {
+        ProduceResponse.Partition result = item.result;
         refusedBefore.requireNoGap(replica.log(), batch);
-        Leadership.Write write = replica.append(batch, request.acks() == ACKS_ALL, request.timeoutMs());
+        TransactionPass pass = batch.isTransactional() ? passes.get(item) : null;
+        if (batch.isTransactional() && pass == null) {
+            throw new RefusedException(ErrorCode.INVALID_TXN_STATE, "A transactional batch needs a transactional id");
+        }
+        boolean awaitIsr = request.acks() == ACKS_ALL;
+        Leadership.Write write = pass == null
+                ? replica.append(batch, awaitIsr, request.timeoutMs())
+                : pass.append(batch, awaitIsr, request.timeoutMs());
         result.baseOffset(write.appended().baseOffset())
                 .logAppendTimeMs(write.appended().logAppendTimeMs())
                 .logStartOffset(replica.log().startOffset());

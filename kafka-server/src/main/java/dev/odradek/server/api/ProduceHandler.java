@@ -8,6 +8,7 @@ import dev.odradek.protocol.message.ProduceResponse;
 import dev.odradek.server.api.Dispatcher.CloseConnection;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.Replicas;
+import dev.odradek.server.replication.TransactionCheck;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
@@ -15,7 +16,8 @@ import java.util.concurrent.Executor;
  * Appends a request's batches and answers once they are replicated. The append runs on the event loop, unless a batch
  * is slow to inflate or its disk is slow; either way the connection's next produce starts right after it.
  */
-record ProduceHandler(Replicas replicas, Executor workers) implements ApiHandler<ProduceRequest, ProduceResponse> {
+record ProduceHandler(Replicas replicas, TransactionCheck transactions, Executor workers)
+        implements ApiHandler<ProduceRequest, ProduceResponse> {
     @Override
     public ApiKey api() {
         return ApiKey.PRODUCE;
@@ -30,6 +32,15 @@ record ProduceHandler(Replicas replicas, Executor workers) implements ApiHandler
             context.withholdResponse();
         }
         PendingProduce produce = new PendingProduce(replicas, request, context);
+        String transactionalId = request.transactionalId();
+        CompletableFuture<?> checked =
+                transactionalId == null ? null : produce.checkTransaction(transactionalId, transactions);
+        return checked == null || checked.isDone()
+                ? append(produce, context)
+                : checked.thenComposeAsync(done -> append(produce, context), context.loop());
+    }
+
+    private CompletableFuture<ProduceResponse> append(PendingProduce produce, RequestContext context) {
         Executor elsewhere = produce.appendWhileQuick(workers);
         return elsewhere == null
                 ? produce.finish()

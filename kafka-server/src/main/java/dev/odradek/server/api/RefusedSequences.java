@@ -50,7 +50,7 @@ final class RefusedSequences {
         if (owingFirstBatch.isEmpty() || !producerOf(batch).equals(owingFirstBatch.get(log.id()))) {
             return;
         }
-        if (batch.baseSequence() != 0 && !log.knowsProducer(batch.producerId())) {
+        if (batch.baseSequence() != 0 && log.producer(batch.producerId()) == null) {
             throw new RefusedException(
                     ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER, "The producer's first batch has not been stored yet");
         }

@@ -3,8 +3,10 @@ package dev.odradek.server.api;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.fetch.Fetches;
 import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.replication.Markers;
 import dev.odradek.server.replication.Replicas;
 import dev.odradek.server.replication.Roles;
+import dev.odradek.server.replication.TransactionCheck;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
@@ -13,14 +15,23 @@ import java.util.function.LongSupplier;
 public final class ReplicaHandlers {
     private ReplicaHandlers() {}
 
-    /** Writing and reading. {@code workers} take what is too slow for an event loop. */
+    /** Reading and deleting. {@code workers} take what is too slow for an event loop. */
     public static List<ApiHandler<?, ?>> data(
             BrokerConfig config, int brokerId, Replicas replicas, MetadataCache metadata, Executor workers) {
         return List.of(
-                new ProduceHandler(replicas, workers),
+                new DeleteRecordsHandler(replicas, workers),
                 new FetchHandler(new Fetches(config, brokerId, replicas, metadata, workers)),
                 new ListOffsetsHandler(replicas, workers),
                 new OffsetForLeaderEpochHandler(replicas));
+    }
+
+    /** Appending, in transactions and outside them. */
+    public static List<ApiHandler<?, ?>> writes(
+            Replicas replicas, Markers markers, TransactionCheck transactions, Executor workers) {
+        return List.of(
+                new ProduceHandler(replicas, transactions, workers),
+                new WriteTxnMarkersHandler(markers),
+                new DescribeProducersHandler(replicas, workers));
     }
 
     /** The controller's orders. */

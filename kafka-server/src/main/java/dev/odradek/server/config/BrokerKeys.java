@@ -227,6 +227,21 @@ public final class BrokerKeys {
             .byDefault(86_400_000)
             .atLeast(1)
             .help("How long a partition remembers an idempotent producer that has stopped writing.");
+    public static final Setting<Integer> PRODUCER_STATE_MAX_ENTRIES = TABLE.ofInt("producer.state.max.entries")
+            .byDefault(200_000)
+            .atLeast(1)
+            .help("Not in Kafka. How many pairs of producer and partition a broker remembers, at about 300 bytes each,"
+                    + " before new producers have to wait.");
+    public static final Setting<Integer> PRODUCER_STATE_MIN_RETENTION_MS = TABLE.ofInt(
+                    "producer.state.min.retention.ms")
+            .byDefault(600_000)
+            .atLeast(1)
+            .help("Not in Kafka. Near producer.state.max.entries, a producer is forgotten after this long without a"
+                    + " write. Keep it above the producers' delivery.timeout.ms.");
+    public static final Setting<Boolean> TRANSACTION_PARTITION_VERIFICATION_ENABLE = TABLE.ofBoolean(
+                    "transaction.partition.verification.enable")
+            .byDefault(true)
+            .help("Whether a leader asks the coordinator before a transaction's first write to a partition.");
     public static final Setting<Long> LOG_RETENTION_BYTES = defaultOf(TopicKeys.RETENTION_BYTES, "log.retention.bytes");
     public static final Setting<List<String>> LOG_CLEANUP_POLICY =
             defaultOf(TopicKeys.CLEANUP_POLICY, "log.cleanup.policy");

@@ -9,7 +9,7 @@ public final class TopicKeys {
     public static final SettingTable TABLE = new SettingTable();
 
     private static final String NO_COMPACTION = "logs are not compacted";
-    private static final String NO_RECOMPRESSION = "batches are stored as the producer compressed them";
+    private static final String FIXED_LEVELS = "each codec runs at its default level";
     private static final String NO_FORCED_FLUSH =
             "durability comes from replication, and writes are not synced one by one";
     private static final String NO_THROTTLE = "replication is not throttled";
@@ -87,22 +87,21 @@ public final class TopicKeys {
     public static final Setting<String> COMPRESSION_TYPE = TABLE.ofString("compression.type")
             .byDefault("producer")
             .oneOf("uncompressed", "zstd", "lz4", "snappy", "gzip", "producer")
-            .withoutEffectUnless("producer", NO_RECOMPRESSION)
             .help("The codec in which batches are stored.");
     public static final Setting<Integer> COMPRESSION_GZIP_LEVEL = TABLE.ofInt("compression.gzip.level")
             .byDefault(-1)
             .allowing("1 to 9, or -1", level -> level == -1 || (level >= 1 && level <= 9))
-            .withoutEffect(NO_RECOMPRESSION)
+            .withoutEffect(FIXED_LEVELS)
             .help("The level at which the broker compresses with gzip.");
     public static final Setting<Integer> COMPRESSION_LZ4_LEVEL = TABLE.ofInt("compression.lz4.level")
             .byDefault(9)
             .between(1, 17)
-            .withoutEffect(NO_RECOMPRESSION)
+            .withoutEffect(FIXED_LEVELS)
             .help("The level at which the broker compresses with lz4.");
     public static final Setting<Integer> COMPRESSION_ZSTD_LEVEL = TABLE.ofInt("compression.zstd.level")
             .byDefault(3)
             .between(-131_072, 22)
-            .withoutEffect(NO_RECOMPRESSION)
+            .withoutEffect(FIXED_LEVELS)
             .help("The level at which the broker compresses with zstd.");
     public static final Setting<Long> DELETE_RETENTION_MS = TABLE.ofLong("delete.retention.ms")
             .byDefault(86_400_000L)

@@ -30,6 +30,7 @@ final class Cursor implements ReplicaWatcher {
     private @Nullable Replica watched;
     private long toldHighWatermark = -1;
     private long toldStartOffset = -1;
+    private long toldCommonOffset;
 
     Cursor(FetchSession session, Key key, FetchRequest.Partition position) {
         this.session = session;
@@ -82,13 +83,20 @@ final class Cursor implements ReplicaWatcher {
     }
 
     boolean wouldLearnFrom(FetchResponse.Partition answer) {
-        return answer.highWatermark() != toldHighWatermark || answer.logStartOffset() != toldStartOffset;
+        return answer.highWatermark() != toldHighWatermark
+                || answer.commonOffset() != toldCommonOffset
+                || wouldLearnStartFrom(answer);
+    }
+
+    boolean wouldLearnStartFrom(FetchResponse.Partition answer) {
+        return answer.logStartOffset() != toldStartOffset;
     }
 
     void onTold(FetchResponse.Partition answer) {
         // A follower ignores the high watermark that comes with a divergence.
         toldHighWatermark = answer.divergingEpoch() == null ? answer.highWatermark() : -1;
         toldStartOffset = answer.logStartOffset();
+        toldCommonOffset = answer.commonOffset();
     }
 
     /** A follower otherwise hears of a new high watermark with its next data, or at the end of its wait. */

@@ -5,6 +5,7 @@ import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.FetchRequest;
 import dev.odradek.protocol.message.FetchResponse;
 import dev.odradek.server.config.TopicKeys;
+import dev.odradek.server.log.Abort;
 import dev.odradek.server.log.EpochEnd;
 import dev.odradek.server.log.LogSlice;
 import dev.odradek.server.log.PartitionLog;
@@ -12,7 +13,9 @@ import dev.odradek.server.replication.Leadership;
 import dev.odradek.server.replication.Replica;
 import dev.odradek.server.replication.Role;
 import dev.odradek.server.replication.Truncation;
+import dev.odradek.server.replication.Visibility;
 import java.io.UncheckedIOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One look at one cursor: first where it stands against the log, which needs no I/O, and then its records. */
@@ -62,9 +65,12 @@ final class PartitionRead {
         }
         Role.Bounds bounds = role.bounds();
         answer.highWatermark(bounds.highWatermark())
-                .lastStableOffset(bounds.highWatermark())
+                .lastStableOffset(bounds.stableOffset())
                 .logStartOffset(role.log().startOffset());
-        limitOffset = bounds.limitFor(reader.isFollower());
+        if (reader.isFollower() && role.log().rules().keysRequired()) {
+            answer.commonOffset(role.log().commonOffset());
+        }
+        limitOffset = bounds.limitFor(reader.visibility());
         if (!needsAction() && position.fetchOffset() < limitOffset) {
             source = role;
         }
@@ -129,6 +135,12 @@ final class PartitionRead {
                 return false;
             }
             slice = found;
+            if (reader.visibility() == Visibility.COMMITTED
+                    && sizeInBytes() > 0
+                    && !listAborts(source.log(), mayBlock)) {
+                release();
+                return false;
+            }
             source.requireCurrent();
             answer.records(slice);
         } catch (RefusedException e) {
@@ -137,6 +149,26 @@ final class PartitionRead {
             boolean known = reader.version() >= FIRST_VERSION_WITH_STORAGE_ERROR;
             fail(known ? ErrorCode.KAFKA_STORAGE_ERROR : ErrorCode.NOT_LEADER_OR_FOLLOWER);
         }
+        return true;
+    }
+
+    /** The consumer leaves the aborted records out itself. */
+    private boolean listAborts(PartitionLog log, boolean mayBlock) {
+        long from = position.fetchOffset();
+        List<Abort> aborts = log.recentAbortsOverlapping(from, slice.nextOffset());
+        if (aborts == null) {
+            if (!mayBlock) {
+                return false;
+            }
+            aborts = log.abortsOverlapping(from, slice.nextOffset());
+            // The slice outlives retention, but its index does not.
+            requireOffsetIn(log);
+        }
+        answer.abortedTransactions(aborts.stream()
+                .map(abort -> new FetchResponse.AbortedTransaction()
+                        .producerId(abort.producerId())
+                        .firstOffset(abort.firstOffset()))
+                .toList());
         return true;
     }
 
@@ -176,7 +208,7 @@ final class PartitionRead {
 
     /** Whether a size limit or the end of a segment cut the records short, so that waiting would add none. */
     boolean leftRecordsBehind() {
-        return slice.isCutShort();
+        return sizeInBytes() > 0 && slice.nextOffset() < limitOffset;
     }
 
     boolean hasNews() {

@@ -110,13 +110,19 @@ final class PendingFetch {
 
     private boolean isWorthAnswering() {
         for (PartitionRead read : reads) {
-            if (read.needsAction()
-                    || read.leftRecordsBehind()
-                    || (incremental && session.relaysHighWatermark && read.hasNews())) {
+            if (read.needsAction() || read.leftRecordsBehind() || hasUrgentNews(read)) {
                 return true;
             }
         }
         return bytesRead >= minBytes;
+    }
+
+    /** A deletion waits for the followers to move their start, and their consumers for the high watermark. */
+    private boolean hasUrgentNews(PartitionRead read) {
+        if (!incremental || !session.reader.isFollower()) {
+            return false;
+        }
+        return session.relaysHighWatermark ? read.hasNews() : read.cursor.wouldLearnStartFrom(read.answer);
     }
 
     private FetchResponse buildResponse() {

@@ -1,6 +1,7 @@
 package dev.odradek.server.fetch;
 
 import dev.odradek.protocol.message.FetchRequest;
+import dev.odradek.server.replication.Visibility;
 
 /**
  * Who is fetching.
@@ -9,14 +10,24 @@ import dev.odradek.protocol.message.FetchRequest;
  * @param brokerEpoch a follower's, or -1
  * @param rack a consumer's, or empty
  */
-record Reader(int replicaId, long brokerEpoch, String rack, int version) {
+record Reader(int replicaId, long brokerEpoch, Visibility visibility, String rack, int version) {
     private static final int FIRST_VERSION_WITH_TOPIC_IDS = 13;
 
     static Reader of(FetchRequest request, int version) {
         FetchRequest.ReplicaState state = request.replicaState();
         return state == null
-                ? new Reader(request.replicaId(), -1, request.rackId(), version)
-                : new Reader(state.replicaId(), state.replicaEpoch(), request.rackId(), version);
+                ? new Reader(
+                        request.replicaId(),
+                        -1,
+                        Visibility.of(request.replicaId(), request.isolationLevel()),
+                        request.rackId(),
+                        version)
+                : new Reader(
+                        state.replicaId(),
+                        state.replicaEpoch(),
+                        Visibility.of(state.replicaId(), request.isolationLevel()),
+                        request.rackId(),
+                        version);
     }
 
     boolean isFollower() {

@@ -100,7 +100,7 @@ final class BatchScanner implements AutoCloseable {
     }
 
     /** Brings a range into the page cache and pins it. Sending it to the null device copies nothing. */
-    LogSlice slice(int from, int to, boolean cutShort) throws IOException {
+    LogSlice slice(int from, int to, long nextOffset) throws IOException {
         try (FileChannel nowhere = FileChannel.open(Path.of("/dev/null"), WRITE)) {
             for (long at = from; at < to; ) {
                 long sent = channel.transferTo(at, to - at, nowhere);
@@ -111,7 +111,7 @@ final class BatchScanner implements AutoCloseable {
             }
         }
         file.pinAgain();
-        return new LogSlice(file, channel, from, to - from, cutShort);
+        return new LogSlice(file, channel, from, to - from, nextOffset);
     }
 
     @Override

@@ -6,7 +6,10 @@ import dev.odradek.record.RecordBatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state of one log, and appending to it. Changes hold this object's lock, under which nothing is ever synced or
@@ -21,6 +24,7 @@ final class LogContents {
     private final OpenFiles openFiles;
     private final RecentBatches recent = new RecentBatches();
     private final List<ProducerSnapshot> unwrittenSnapshots = new ArrayList<>(0);
+    private final Transactions transactions;
     private Producers producers;
 
     private volatile Segments segments;
@@ -28,6 +32,7 @@ final class LogContents {
     private volatile long startOffset;
     private volatile long endOffset;
     private volatile long highWatermark;
+    private volatile long commonOffset;
     private volatile boolean closed;
 
     LogContents(Path path, OpenFiles openFiles, Segments segments, LeaderEpochs epochs, Producers producers) {
@@ -39,6 +44,19 @@ final class LogContents {
         startOffset = segments.first().baseOffset();
         highWatermark = startOffset;
         endOffset = segments.active().nextOffset();
+        transactions = new Transactions(path, producers.firstOpenOffset(), endOffset);
+    }
+
+    Transactions transactions() {
+        return transactions;
+    }
+
+    long commonOffset() {
+        return commonOffset;
+    }
+
+    void setCommonOffset(long offset) {
+        commonOffset = Math.max(0, Math.min(offset, highWatermark));
     }
 
     Path path() {
@@ -83,23 +101,34 @@ final class LogContents {
         highWatermark = Math.max(startOffset, Math.min(offset, endOffset));
     }
 
-    synchronized Appended appendAsLeader(RecordBatch batch, int leaderEpoch, LogPolicy policy, long nowMs)
+    /** Only a client's batches have sequence numbers. A coordinator's and markers are checked by epoch alone. */
+    synchronized Appended appendAsLeader(
+            RecordBatch batch, boolean fromClient, int leaderEpoch, LogPolicy policy, ProducerBudget budget, long nowMs)
             throws IOException {
         requireOpen();
         boolean stamped = batch.hasLogAppendTime();
-        ProducerState.Batch original = producers.check(batch);
+        ProducerState producer = batch.hasProducerId() ? producers.byId().get(batch.producerId()) : null;
+        if (producer != null) {
+            producer.checkEpochs(batch);
+        } else if (fromClient && batch.hasProducerId()) {
+            // It may begin at any sequence, since its state may have expired.
+            budget.requireRoom();
+        }
+        ProducerState.Batch original = producer != null && fromClient ? producer.checkSequence(batch) : null;
         if (original != null) {
             long last = original.lastOffset();
             return new Appended(last - original.offsetDelta(), last + 1, stamped ? original.timestamp() : -1, true);
         }
         batch.stamp(endOffset, leaderEpoch);
-        append(List.of(batch), policy, nowMs);
+        append(List.of(batch), policy, budget, nowMs);
         return new Appended(batch.baseOffset(), endOffset, stamped ? batch.maxTimestamp() : -1, false);
     }
 
     /** Appends batches that lie back to back in one buffer, with one write for each segment that they reach. */
-    synchronized void append(List<RecordBatch> batches, LogPolicy policy, long nowMs) throws IOException {
+    synchronized void append(List<RecordBatch> batches, LogPolicy policy, ProducerBudget budget, long nowMs)
+            throws IOException {
         requireOpen();
+        int producersBefore = producers.byId().size();
         int runStart = 0;
         int runBytes = 0;
         for (int i = 0; i < batches.size(); i++) {
@@ -113,6 +142,7 @@ final class LogContents {
             runBytes += batch.sizeInBytes();
         }
         write(batches, runStart, batches.size(), runBytes, policy, nowMs);
+        budget.onAdded(producers.byId().size() - producersBefore);
     }
 
     private void write(List<RecordBatch> batches, int from, int to, int bytes, LogPolicy policy, long nowMs)
@@ -129,7 +159,10 @@ final class LogContents {
             if (batch.leaderEpoch() != epochs.latest()) {
                 epochs = epochs.begin(batch.leaderEpoch(), Math.max(batch.baseOffset(), startOffset));
             }
-            producers.onAppended(batch, nowMs);
+            Transactions.Ending ending = producers.onAppended(batch, nowMs);
+            if (batch.isTransactional()) {
+                transactions.onAppended(producers.firstOpenOffset(), ending, highWatermark);
+            }
             recent.add(batch, active, position, nowMs);
         }
         endOffset = active.nextOffset();
@@ -172,12 +205,30 @@ final class LogContents {
         }
     }
 
-    synchronized boolean knowsProducer(long producerId) {
-        return producers.byId().containsKey(producerId);
+    synchronized @Nullable ProducerSummary producer(long id) {
+        ProducerState producer = producers.byId().get(id);
+        return producer == null ? null : producer.summary(id);
     }
 
-    synchronized void forgetProducersIdleSince(long cutoffMs) {
+    synchronized List<ProducerSummary> producers() {
+        List<ProducerSummary> all = new ArrayList<>();
+        producers.byId().forEach((id, producer) -> all.add(producer.summary(id)));
+        return all;
+    }
+
+    /** By producer id, the last offset of its last batch of records, or -1. */
+    synchronized Map<Long, Long> lastOffsetsOfProducers() {
+        Map<Long, Long> offsets = new HashMap<>();
+        producers
+                .byId()
+                .forEach((id, producer) -> offsets.put(id, producer.newest().lastOffset()));
+        return offsets;
+    }
+
+    /** Returns how many are left. */
+    synchronized int forgetProducersIdleSince(long cutoffMs) {
         producers.forgetIdleSince(cutoffMs);
+        return producers.byId().size();
     }
 
     /** Takes out the segments that retention no longer wants, and returns them. */
@@ -206,6 +257,7 @@ final class LogContents {
         if (producers.settledOffset() > endOffset) {
             producers = kept.replayOnto(snapshots.restore(endOffset));
         }
+        transactions.onRewound(producers.firstOpenOffset(), endOffset);
     }
 
     /** Makes the log empty. Its old segments are already off the disk. */
@@ -214,6 +266,8 @@ final class LogContents {
         segments = new Segments(List.of(Segment.create(path, offset, openFiles, nowMs)));
         epochs = LeaderEpochs.NONE;
         producers = new Producers(0);
+        transactions.onRewound(Transactions.NONE_OPEN, 0);
+        commonOffset = 0;
         unwrittenSnapshots.clear();
         startOffset = offset;
         highWatermark = offset;
@@ -223,6 +277,7 @@ final class LogContents {
     private void endAt(long offset) {
         startOffset = Math.min(startOffset, offset);
         highWatermark = Math.min(highWatermark, offset);
+        commonOffset = Math.min(commonOffset, offset);
         endOffset = offset;
         dropEmptyEpoch();
     }

@@ -37,6 +37,7 @@ final class LogDirectory {
     private final Chores chores;
     private final OpenFiles openFiles;
     private final LogPolicy defaultPolicy;
+    private final ProducerBudget producerBudget;
     private final OffsetCheckpoint highWatermarks;
     private final OffsetCheckpoint recoveryPoints;
     private final OffsetCheckpoint startOffsets;
@@ -49,11 +50,13 @@ final class LogDirectory {
     private volatile boolean offsetsChanged;
     private boolean stoppedCleanly;
 
-    LogDirectory(Path path, Chores chores, OpenFiles openFiles, LogPolicy defaultPolicy) throws IOException {
+    LogDirectory(Path path, Chores chores, OpenFiles openFiles, LogPolicy defaultPolicy, ProducerBudget producerBudget)
+            throws IOException {
         this.path = path;
         this.chores = chores;
         this.openFiles = openFiles;
         this.defaultPolicy = defaultPolicy;
+        this.producerBudget = producerBudget;
         highWatermarks = new OffsetCheckpoint(path.resolve("replication-offset-checkpoint"));
         recoveryPoints = new OffsetCheckpoint(path.resolve("recovery-point-offset-checkpoint"));
         startOffsets = new OffsetCheckpoint(path.resolve("log-start-offset-checkpoint"));
@@ -81,6 +84,10 @@ final class LogDirectory {
 
     LogPolicy defaultPolicy() {
         return defaultPolicy;
+    }
+
+    ProducerBudget producerBudget() {
+        return producerBudget;
     }
 
     int logCount() {

@@ -133,6 +133,12 @@ final class LogFiles {
         afterTruncation();
     }
 
+    /** Under this lock no index file is renamed or written. */
+    synchronized List<Abort> abortsOverlapping(long from, long to) throws IOException {
+        log.requireOpen();
+        return log.transactions().overlapping(log.segments(), from, to);
+    }
+
     /** Returns once a removal of segments that is under way has finished. */
     synchronized void awaitChange() {
         log.requireOpen();
@@ -176,8 +182,10 @@ final class LogFiles {
         Disk.sync(log.path());
     }
 
+    /** The aborts go first, since a start replays only what follows the latest snapshot. */
     private void writeSnapshots() throws IOException {
         List<ProducerSnapshot> unwritten = log.takeUnwrittenSnapshots();
+        log.transactions().writeAborts(log);
         for (ProducerSnapshot snapshot : unwritten) {
             snapshots.write(snapshot);
         }

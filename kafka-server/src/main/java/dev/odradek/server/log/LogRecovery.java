@@ -67,12 +67,16 @@ final class LogRecovery {
         SnapshotFiles snapshots = new SnapshotFiles(path, listing.offsetsOf(FileKind.SNAPSHOT));
         Producers producers = snapshots.restore(endOffset);
         boolean hasSnapshot = producers.settledOffset() == endOffset;
+        if (unsyncedOffset < producers.settledOffset()) {
+            // That snapshot has survived, but the aborts before it may not have.
+            Transactions.recover(path, loaded, snapshots.latestUpTo(unsyncedOffset));
+        }
         LogContents contents = new LogContents(
                 path,
                 directory.openFiles(),
                 loaded,
                 recoverEpochs(loaded, writtenEpochs),
-                loaded.replayOnto(producers));
+                Transactions.recover(path, loaded, producers));
         contents.advanceStartOffset(checkpointed.startOffset());
         contents.setHighWatermark(checkpointed.highWatermark());
         segments.forEach(segment -> segment.file().closeIfUnpinned());

@@ -59,8 +59,8 @@ final class LogSearch {
                 && scanner.position() + batch.sizeInBytes() <= maxEnd) {
             batch = scanner.next();
         }
-        boolean cutShort = (batch == null ? segment.nextOffset() : batch.baseOffset()) < limitOffset;
-        return scanner.position() == start ? LogSlice.EMPTY : scanner.slice(start, scanner.position(), cutShort);
+        long nextOffset = batch == null ? segment.nextOffset() : batch.baseOffset();
+        return scanner.position() == start ? LogSlice.EMPTY : scanner.slice(start, scanner.position(), nextOffset);
     }
 
     /** The first record, in the order of the log, that is not older than {@code timestamp}. */

@@ -17,17 +17,17 @@ import org.jspecify.annotations.Nullable;
  * truncated into the slice, reading or sending it fails. Used by one thread at a time.
  */
 public final class LogSlice implements Records {
-    public static final LogSlice EMPTY = new LogSlice(null, null, 0, 0, false);
+    public static final LogSlice EMPTY = new LogSlice(null, null, 0, 0, Long.MAX_VALUE);
 
     private final @Nullable FileChannel channel;
     private final int position;
     private final int size;
-    private final boolean cutShort;
+    private final long nextOffset;
     private @Nullable SegmentFile pinned;
 
     /** Takes over a pin. */
-    LogSlice(@Nullable SegmentFile pinned, @Nullable FileChannel channel, int position, int size, boolean cutShort) {
-        this.cutShort = cutShort;
+    LogSlice(@Nullable SegmentFile pinned, @Nullable FileChannel channel, int position, int size, long nextOffset) {
+        this.nextOffset = nextOffset;
         this.pinned = pinned;
         this.channel = channel;
         this.position = position;
@@ -39,9 +39,9 @@ public final class LogSlice implements Records {
         return size;
     }
 
-    /** Whether the size limit or the end of the segment left out batches below the limit offset. */
-    public boolean isCutShort() {
-        return cutShort;
+    /** No batch after the slice begins below this. It means nothing for an empty one. */
+    public long nextOffset() {
+        return nextOffset;
     }
 
     /** The caller releases the copy. */

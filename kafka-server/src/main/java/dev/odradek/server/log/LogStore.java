@@ -49,6 +49,7 @@ public final class LogStore {
     private final BrokerConfig config;
     private final Chores chores;
     private final OpenFiles openFiles;
+    private final ProducerBudget producerBudget;
     private final List<LogDirectory> directories = new ArrayList<>();
     private final List<MetaProperties> owners = new ArrayList<>();
     private final Map<TopicPartition, PartitionLog> logs = new ConcurrentHashMap<>();
@@ -59,6 +60,7 @@ public final class LogStore {
         this.config = config;
         this.chores = new Chores(clockMs);
         this.openFiles = openFiles;
+        this.producerBudget = new ProducerBudget(config);
     }
 
     /** Creates and locks the directories and reads whose they are. It changes no data. */
@@ -71,7 +73,8 @@ public final class LogStore {
         LogPolicy defaultPolicy = LogPolicy.of(config.topicSettings(Map.of()));
         store.duringStart(() -> {
             for (Path path : config.logDirs()) {
-                store.directories.add(new LogDirectory(path, store.chores, openFiles, defaultPolicy));
+                store.directories.add(
+                        new LogDirectory(path, store.chores, openFiles, defaultPolicy, store.producerBudget));
                 store.owners.add(MetaProperties.read(path));
             }
         });
@@ -106,6 +109,11 @@ public final class LogStore {
         chores.every(
                 Math.min(config.get(BrokerKeys.PRODUCER_ID_EXPIRATION_MS), MAX_PRODUCER_EXPIRY_PERIOD_MS),
                 this::expireProducers);
+        chores.every(BACKLOG_PERIOD_MS, () -> {
+            if (producerBudget.isTight()) {
+                expireProducers();
+            }
+        });
         chores.every(IDLE_FILE_PERIOD_MS, openFiles::closeIdle);
     }
 
@@ -254,8 +262,7 @@ public final class LogStore {
     }
 
     void expireProducers() {
-        long cutoffMs = chores.nowMs() - config.get(BrokerKeys.PRODUCER_ID_EXPIRATION_MS);
-        logs.values().forEach(log -> log.contents().forgetProducersIdleSince(cutoffMs));
+        producerBudget.sweep(logs.values(), chores.nowMs());
     }
 
     private PartitionLog create(TopicPartition id) throws IOException {

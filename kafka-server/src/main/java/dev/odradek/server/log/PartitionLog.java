@@ -7,6 +7,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.record.BatchValidator;
 import dev.odradek.record.RecordBatch;
+import dev.odradek.server.metadata.TopicNames;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -121,8 +122,10 @@ public final class PartitionLog {
                     "The batch has " + validated.sizeInBytes() + " bytes, but segment.bytes is "
                             + current.segmentBytes());
         }
+        boolean fromClient = !validated.isControl() && !TopicNames.isInternal(id.topic());
         try {
-            Appended appended = contents.appendAsLeader(validated, leaderEpoch, current, nowMs);
+            Appended appended = contents.appendAsLeader(
+                    validated, fromClient, leaderEpoch, current, directory.producerBudget(), nowMs);
             onChanged(nowMs);
             return appended;
         } catch (IOException e) {
@@ -166,7 +169,7 @@ public final class PartitionLog {
         }
         try {
             long nowMs = chores.nowMs();
-            contents.append(accepted, policy, nowMs);
+            contents.append(accepted, policy, directory.producerBudget(), nowMs);
             onChanged(nowMs);
         } catch (IOException e) {
             throw chores.failed(e);
@@ -177,9 +180,50 @@ public final class PartitionLog {
         }
     }
 
-    /** Whether the sequence numbers of this producer are checked; an unknown one may begin anywhere. */
-    public boolean knowsProducer(long producerId) {
-        return contents.knowsProducer(producerId);
+    /** Null for one that is not remembered, which may begin at any sequence number. */
+    public @Nullable ProducerSummary producer(long producerId) {
+        return contents.producer(producerId);
+    }
+
+    public List<ProducerSummary> producers() {
+        return contents.producers();
+    }
+
+    /** Every transaction that began below it has ended, and its marker is below the high watermark. */
+    public long lastStableOffset() {
+        return Math.max(startOffset(), contents.transactions().stableOffset(highWatermark()));
+    }
+
+    /** As {@link #abortsOverlapping}, but without I/O. Null if that is not possible. */
+    public @Nullable List<Abort> recentAbortsOverlapping(long from, long to) {
+        return contents.transactions().recentOverlapping(from, to);
+    }
+
+    /** The aborted transactions that may have records from one offset up to another. It blocks. */
+    public List<Abort> abortsOverlapping(long from, long to) {
+        try {
+            return files.abortsOverlapping(from, to);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Every assigned replica, in sync or not, is known to hold all below it. 0 while that is not known. */
+    public long commonOffset() {
+        return contents.commonOffset();
+    }
+
+    public void setCommonOffset(long offset) {
+        contents.setCommonOffset(offset);
+    }
+
+    /** Makes the offsets of all logs in this one's log directory durable. It blocks. */
+    public void checkpointDirectory() {
+        try {
+            directory.writeCheckpoints();
+        } catch (IOException e) {
+            throw chores.failed(e);
+        }
     }
 
     /** Notes that this broker leads from the end of the log on. It touches no file. */

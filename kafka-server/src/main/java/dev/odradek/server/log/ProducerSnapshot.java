@@ -87,7 +87,7 @@ record ProducerSnapshot(long offset, ByteBuffer kafkaForm, ByteBuffer fullForm) 
             int epoch = in.getShort();
             ProducerState.Batch batch = new ProducerState.Batch(in.getInt(), in.getLong(), in.getInt(), in.getLong());
             ProducerState fresh = new ProducerState(epoch, in.getInt(), in.getLong(), full ? in.getLong() : writtenMs);
-            producers.byId().computeIfAbsent(id, unused -> fresh).remember(batch);
+            producers.restore(id, fresh).remember(batch);
         }
         return producers;
     }

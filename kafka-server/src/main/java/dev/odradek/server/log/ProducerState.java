@@ -2,6 +2,7 @@ package dev.odradek.server.log;
 
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
+import dev.odradek.record.Marker;
 import dev.odradek.record.RecordBatch;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -14,7 +15,7 @@ final class ProducerState {
     /** A client has at most this many requests in flight, and may send any of them again. */
     private static final int REMEMBERED_BATCHES = 5;
 
-    private static final long NO_TRANSACTION = -1;
+    static final long NO_TRANSACTION = -1;
 
     record Batch(int lastSequence, long lastOffset, int offsetDelta, long timestamp) {
         /** Stands in a snapshot for a producer that has only a transaction marker in its epoch. */
@@ -25,9 +26,11 @@ final class ProducerState {
     private int epoch;
     private long lastSeenMs;
 
-    // Apache Kafka needs these two back in a snapshot, for the transactions that it has written.
-    private final int coordinatorEpoch;
+    private int coordinatorEpoch;
     private long transactionStartOffset;
+
+    /** Not kept in a snapshot, since it only matters to writes that were under way when the marker came. */
+    private long lastMarkerOffset = -1;
 
     ProducerState(int epoch) {
         this(epoch, -1, NO_TRANSACTION, 0);
@@ -69,14 +72,39 @@ final class ProducerState {
         return lastSeenMs <= cutoffMs && transactionStartOffset == NO_TRANSACTION;
     }
 
-    /** Returns the original if the batch is a retry, and null if it is the next one. Refuses anything else. */
-    @Nullable
-    Batch check(RecordBatch batch) {
+    ProducerSummary summary(long id) {
+        long timestamp = newest().timestamp() < 0 ? lastSeenMs : newest().timestamp();
+        return new ProducerSummary(
+                id,
+                epoch,
+                newest().lastSequence(),
+                timestamp,
+                coordinatorEpoch,
+                transactionStartOffset,
+                lastMarkerOffset);
+    }
+
+    /** Refuses a batch or a marker from a producer or a coordinator that has been replaced. */
+    void checkEpochs(RecordBatch batch) {
         if (batch.producerEpoch() < epoch) {
             throw new RefusedException(
                     ErrorCode.INVALID_PRODUCER_EPOCH,
                     "Producer " + batch.producerId() + " sent epoch " + batch.producerEpoch() + " after epoch "
                             + epoch);
+        }
+        Marker marker = batch.isControl() ? Marker.of(batch) : null;
+        if (marker != null && marker.coordinatorEpoch() < coordinatorEpoch) {
+            throw new RefusedException(ErrorCode.TRANSACTION_COORDINATOR_FENCED);
+        }
+    }
+
+    /** Returns the original if the batch is a retry, and null if it is the next one. Refuses anything else. */
+    @Nullable
+    Batch checkSequence(RecordBatch batch) {
+        if (transactionStartOffset != NO_TRANSACTION && !batch.isTransactional()) {
+            throw new RefusedException(
+                    ErrorCode.INVALID_TXN_STATE,
+                    "Producer " + batch.producerId() + " wrote outside its open transaction");
         }
         boolean sameEpoch = batch.producerEpoch() == epoch;
         int expected = sameEpoch ? RecordBatch.sequenceAfter(newest().lastSequence(), 1) : 0;
@@ -96,7 +124,7 @@ final class ProducerState {
                         + batch.producerEpoch() + ", where " + expected + " was next");
     }
 
-    void onAppended(RecordBatch batch, long nowMs) {
+    void onAppended(RecordBatch batch, @Nullable Marker marker, long nowMs) {
         if (batch.producerEpoch() != epoch) {
             epoch = batch.producerEpoch();
             batches.clear();
@@ -104,9 +132,12 @@ final class ProducerState {
         lastSeenMs = nowMs;
         if (batch.isControl()) {
             transactionStartOffset = NO_TRANSACTION;
+            lastMarkerOffset = batch.baseOffset();
+            coordinatorEpoch = marker == null ? coordinatorEpoch : marker.coordinatorEpoch();
             return;
         }
-        if (batch.isTransactional() && transactionStartOffset == NO_TRANSACTION) {
+        // A batch that compaction has emptied has nothing to hide, and may have outlived its marker.
+        if (batch.isTransactional() && batch.recordCount() > 0 && transactionStartOffset == NO_TRANSACTION) {
             transactionStartOffset = batch.baseOffset();
         }
         if (batch.baseSequence() >= 0) {

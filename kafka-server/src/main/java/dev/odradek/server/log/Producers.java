@@ -1,15 +1,19 @@
 package dev.odradek.server.log;
 
+import dev.odradek.record.Marker;
 import dev.odradek.record.RecordBatch;
 import io.netty.util.collection.LongObjectHashMap;
 import io.netty.util.collection.LongObjectMap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The idempotent producers of one partition. Not thread-safe. */
+/** The idempotent and transactional producers of one partition. Not thread-safe. */
 final class Producers {
     private final LongObjectMap<ProducerState> byId = new LongObjectHashMap<>(2);
+    private final NavigableSet<Long> openTransactionOffsets = new TreeSet<>();
 
     /** No batch from this offset on has changed the state, so a truncation that stops here leaves it right. */
     private long settledOffset;
@@ -26,23 +30,46 @@ final class Producers {
         return settledOffset;
     }
 
-    /** See {@link ProducerState#check}. An unknown producer may begin anywhere, since its state may have expired. */
-    ProducerState.@Nullable Batch check(RecordBatch batch) {
-        ProducerState producer = batch.hasProducerId() ? byId.get(batch.producerId()) : null;
-        return producer == null ? null : producer.check(batch);
+    /** Adds a producer from a snapshot, unless it is there. Returns the one that is. */
+    ProducerState restore(long id, ProducerState producer) {
+        if (producer.transactionStartOffset() != ProducerState.NO_TRANSACTION) {
+            openTransactionOffsets.add(producer.transactionStartOffset());
+        }
+        return byId.computeIfAbsent(id, unused -> producer);
     }
 
-    void onAppended(RecordBatch batch, long nowMs) {
+    long firstOpenOffset() {
+        return openTransactionOffsets.isEmpty() ? Transactions.NONE_OPEN : openTransactionOffsets.first();
+    }
+
+    /** Returns the transaction that the batch ends, if it does. A control batch must be whole. */
+    Transactions.@Nullable Ending onAppended(RecordBatch batch, long nowMs) {
         if (!batch.hasProducerId()) {
-            return;
+            return null;
         }
         ProducerState producer = byId.get(batch.producerId());
         if (producer == null) {
             producer = new ProducerState(batch.producerEpoch());
             byId.put(batch.producerId(), producer);
         }
-        producer.onAppended(batch, nowMs);
+        long openSince = producer.transactionStartOffset();
+        Marker marker = batch.isControl() ? Marker.of(batch) : null;
+        producer.onAppended(batch, marker, nowMs);
         settledOffset = batch.nextOffset();
+        if (producer.transactionStartOffset() == openSince) {
+            return null;
+        }
+        if (openSince == ProducerState.NO_TRANSACTION) {
+            openTransactionOffsets.add(producer.transactionStartOffset());
+            return null;
+        }
+        openTransactionOffsets.remove(openSince);
+        long stableOffset = Math.min(firstOpenOffset(), batch.nextOffset());
+        boolean aborted = marker != null && !marker.commit();
+        return new Transactions.Ending(
+                openSince,
+                batch.baseOffset(),
+                aborted ? new Abort(batch.producerId(), openSince, batch.baseOffset(), stableOffset) : null);
     }
 
     void forgetIdleSince(long cutoffMs) {

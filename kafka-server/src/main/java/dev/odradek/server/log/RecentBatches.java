@@ -74,7 +74,7 @@ final class RecentBatches {
             return LogSlice.EMPTY;
         }
         FileChannel channel = segment.file().pinIfOpen();
-        return channel == null ? null : new LogSlice(segment.file(), channel, start, size, nextOffset < limitOffset);
+        return channel == null ? null : new LogSlice(segment.file(), channel, start, size, nextOffset);
     }
 
     private int countEndingBy(long offset) {

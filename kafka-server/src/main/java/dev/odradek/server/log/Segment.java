@@ -3,22 +3,17 @@ package dev.odradek.server.log;
 import dev.odradek.record.RecordBatch;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** A .log file with its indexes. One thread at a time changes it; any may read the bytes below {@link #size}. */
 final class Segment {
-    private static final int TRANSACTION_ENTRY_BYTES = 34;
-    private static final int TRANSACTION_LAST_OFFSET_AT = 18;
-
     private final Path directory;
     private final long baseOffset;
     private final SegmentFile file;
@@ -211,7 +206,7 @@ final class Segment {
         } finally {
             file.unpin();
         }
-        cutTransactionIndex(offset);
+        AbortIndex.cut(FileKind.TRANSACTION_INDEX.in(directory, baseOffset), offset);
     }
 
     /** Syncs the files as they are; the indexes must have been written. */
@@ -219,6 +214,10 @@ final class Segment {
         Disk.sync(file.path());
         Disk.sync(FileKind.OFFSET_INDEX.in(directory, baseOffset));
         Disk.sync(FileKind.TIME_INDEX.in(directory, baseOffset));
+        Path aborts = FileKind.TRANSACTION_INDEX.in(directory, baseOffset);
+        if (Files.exists(aborts)) {
+            Disk.sync(aborts);
+        }
     }
 
     /** Renames the files out of the log and returns their new paths. Pinned readers carry on. */
@@ -254,19 +253,5 @@ final class Segment {
         return batch.baseOffset() >= nextOffset
                 && batch.lastOffset() >= batch.baseOffset()
                 && batch.lastOffset() - baseOffset <= Integer.MAX_VALUE;
-    }
-
-    /** Apache Kafka lists aborted transactions there, and would hide new records behind stale entries. */
-    private void cutTransactionIndex(long offset) throws IOException {
-        Path path = FileKind.TRANSACTION_INDEX.in(directory, baseOffset);
-        byte[] entries = Disk.read(path);
-        if (entries != null) {
-            int kept = 0;
-            while (kept + TRANSACTION_ENTRY_BYTES <= entries.length
-                    && ByteBuffer.wrap(entries).getLong(kept + TRANSACTION_LAST_OFFSET_AT) < offset) {
-                kept += TRANSACTION_ENTRY_BYTES;
-            }
-            Disk.replace(path, Arrays.copyOf(entries, kept));
-        }
     }
 }

@@ -11,7 +11,7 @@ record Segments(List<Segment> all) {
         all = List.copyOf(all);
     }
 
-    /** Receives a batch whose header alone is valid, and only during the call. */
+    /** Receives a batch whose header alone is valid unless it is a control batch, and only during the call. */
     interface HeaderVisitor {
         void visit(RecordBatch header, Segment segment);
     }
@@ -58,7 +58,7 @@ record Segments(List<Segment> all) {
             }
             try (BatchScanner scanner = segment.scan(BatchScanner.SHORT_WINDOW_BYTES)) {
                 for (RecordBatch batch = segment.find(scanner, offset); batch != null; batch = scanner.next()) {
-                    visitor.visit(batch, segment);
+                    visitor.visit(batch.isControl() ? scanner.whole() : batch, segment);
                 }
             }
         }

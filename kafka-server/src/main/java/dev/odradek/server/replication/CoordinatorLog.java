@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A leadership as a coordinator sees it. */
@@ -33,11 +34,24 @@ record CoordinatorLog(Leadership leadership) implements LedPartition {
 
     @Override
     public CompletableFuture<Long> append(ByteBuf batch, long timeoutMs) {
+        return append(batch, valid -> leadership.write(valid, true, timeoutMs));
+    }
+
+    @Override
+    public long endOffset() {
+        return leadership.log().endOffset();
+    }
+
+    @Override
+    public CompletableFuture<Long> appendTransactional(ByteBuf batch, long endOffsetBeforeCheck, long timeoutMs) {
+        return append(batch, valid -> leadership.writeInTransaction(valid, endOffsetBeforeCheck, true, timeoutMs));
+    }
+
+    private CompletableFuture<Long> append(ByteBuf batch, Function<RecordBatch, Leadership.Write> write) {
         return refusalInFuture(() -> {
             RecordBatch valid = BatchValidator.validate(
                     batch, leadership.log().rules(), ProduceRequest.MAX_VERSION, System.currentTimeMillis());
-            return Objects.requireNonNull(
-                    leadership.write(valid, true, timeoutMs).replicated());
+            return Objects.requireNonNull(write.apply(valid).replicated());
         });
     }
 

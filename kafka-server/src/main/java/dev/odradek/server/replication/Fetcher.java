@@ -183,9 +183,10 @@ final class Fetcher {
                     onLane(partition, () -> partition.append(fetched)).whenComplete((done, e) -> batches.release()));
         } else {
             try {
+                long startOffset = partition.log().startOffset();
                 partition.append(fetched);
                 partition.failures.reset();
-                if (batches.isReadable()) {
+                if (batches.isReadable() || partition.log().startOffset() != startOffset) {
                     session.onMoved(partition);
                 }
             } catch (RuntimeException e) {

@@ -55,7 +55,7 @@ final class Following implements Role {
     @Override
     public Bounds bounds() {
         requireCurrent();
-        return new Bounds(log.highWatermark(), log.endOffset(), false);
+        return Bounds.of(log, false);
     }
 
     @Override
@@ -96,6 +96,7 @@ final class Following implements Role {
                 log.appendAsFollower(batches, leaderEpoch);
             }
             log.setHighWatermark(Math.min(fetched.highWatermark(), log.endOffset()));
+            log.setCommonOffset(fetched.commonOffset());
             long start = Math.min(fetched.logStartOffset(), log.highWatermark());
             if (start > log.startOffset()) {
                 log.advanceStartOffset(start);

@@ -97,6 +97,24 @@ public final class LeaderState {
         Objects.requireNonNull(follower(replica)).startOffset = startOffset;
     }
 
+    /** The least start offset in the ISR. */
+    long lowWatermark(long ownStartOffset) {
+        long lowest = ownStartOffset;
+        for (FollowerProgress follower : followers) {
+            lowest = follower.counted ? Math.min(lowest, follower.startOffset) : lowest;
+        }
+        return lowest;
+    }
+
+    /** How far every replica has come, whether it is in sync or not; -1 until all have fetched in this epoch. */
+    long commonOffset() {
+        long lowest = highWatermark;
+        for (FollowerProgress follower : followers) {
+            lowest = Math.min(lowest, follower.offset);
+        }
+        return lowest;
+    }
+
     List<Integer> followersThatServe(long offset) {
         return followers.stream()
                 .filter(it -> committed.isr().contains(it.id) && it.startOffset <= offset && offset <= it.offset)

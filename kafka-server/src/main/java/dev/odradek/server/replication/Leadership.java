@@ -7,6 +7,7 @@ import dev.odradek.protocol.RefusedException;
 import dev.odradek.record.RecordBatch;
 import dev.odradek.server.log.Appended;
 import dev.odradek.server.log.PartitionLog;
+import dev.odradek.server.log.ProducerSummary;
 import dev.odradek.server.metadata.LeaderAndIsr;
 import dev.odradek.server.replication.PendingAcks.Ack;
 import dev.odradek.server.replication.ReplicaWatcher.Change;
@@ -38,6 +39,10 @@ public final class Leadership implements Role {
     private final Services services;
     private final LeaderState state;
     private final PendingAcks acks;
+
+    /** Deletions that wait for the followers' start offsets to reach them. */
+    private final PendingAcks deletions = new PendingAcks();
+
     private final Alarm alarm;
     private volatile boolean ended;
 
@@ -73,7 +78,7 @@ public final class Leadership implements Role {
     @Override
     public synchronized Bounds bounds() {
         requireCurrent();
-        return new Bounds(log.highWatermark(), log.endOffset(), state.isHighWatermarkCurrent());
+        return Bounds.of(log, state.isHighWatermarkCurrent());
     }
 
     @Override
@@ -98,7 +103,34 @@ public final class Leadership implements Role {
                 return new Write(appended, null);
             }
             long deadlineMs = Alarm.deadlineIn(timeoutMs);
-            return new Write(appended, await(appended.baseOffset(), appended.nextOffset(), deadlineMs));
+            return new Write(appended, await(acks, appended.baseOffset(), appended.nextOffset(), deadlineMs));
+        }
+    }
+
+    /** Refuses if a marker of the batch's producer has come since the log ended at {@code checkedAtOffset}. */
+    public Write writeInTransaction(RecordBatch batch, long checkedAtOffset, boolean awaitIsr, long timeoutMs) {
+        requireCurrent();
+        synchronized (replica.writeLock) {
+            ProducerSummary known = log.producer(batch.producerId());
+            if (known != null
+                    && known.epoch() <= batch.producerEpoch()
+                    && known.lastMarkerOffset() >= checkedAtOffset) {
+                throw new RefusedException(ErrorCode.INVALID_TXN_STATE, "The transaction ended before this write");
+            }
+            return write(batch, awaitIsr, timeoutMs);
+        }
+    }
+
+    /** Hides the records below an offset, -1 standing for the high watermark. Gives the start once the ISR has it. */
+    public CompletableFuture<Long> deleteBefore(long offset, long timeoutMs) {
+        synchronized (replica.writeLock) {
+            long highWatermark = bounds().highWatermark();
+            if (offset < -1 || offset > highWatermark) {
+                throw new RefusedException(ErrorCode.OFFSET_OUT_OF_RANGE);
+            }
+            log.advanceStartOffset(offset == -1 ? highWatermark : offset);
+            replica.notifyWatchers(Change.START);
+            return await(deletions, log.startOffset(), log.startOffset(), Alarm.deadlineIn(timeoutMs));
         }
     }
 
@@ -106,14 +138,14 @@ public final class Leadership implements Role {
     CompletableFuture<Long> awaitLogEnd() {
         synchronized (replica.writeLock) {
             requireCurrent();
-            return await(log.endOffset(), log.endOffset(), Alarm.NEVER);
+            return await(acks, log.endOffset(), log.endOffset(), Alarm.NEVER);
         }
     }
 
-    private CompletableFuture<Long> await(long baseOffset, long nextOffset, long deadlineMs) {
+    private CompletableFuture<Long> await(PendingAcks queue, long baseOffset, long nextOffset, long deadlineMs) {
         Ack ack = new Ack(baseOffset, nextOffset, deadlineMs, new CompletableFuture<>());
         update(nowMs -> {
-            acks.add(ack);
+            queue.add(ack);
             alarm.ringBy(deadlineMs);
         });
         return ack.future();
@@ -177,16 +209,22 @@ public final class Leadership implements Role {
     void onTimer() {
         update(nowMs -> {
             state.onTimer(nowMs);
-            acks.take(ack -> ack.deadlineMs() <= nowMs && ack.nextOffset() > state.highWatermark())
-                    .forEach(ack -> services.timer().execute(() -> ack.fail(ErrorCode.REQUEST_TIMED_OUT)));
-            alarm.ringBy(acks.earliestDeadlineMs());
+            expire(acks, state.highWatermark(), nowMs);
+            expire(deletions, state.lowWatermark(log.startOffset()), nowMs);
         });
+    }
+
+    private void expire(PendingAcks queue, long reachedOffset, long nowMs) {
+        queue.take(ack -> ack.deadlineMs() <= nowMs && ack.nextOffset() > reachedOffset)
+                .forEach(ack -> services.timer().execute(() -> ack.fail(ErrorCode.REQUEST_TIMED_OUT)));
+        alarm.ringBy(queue.earliestDeadlineMs());
     }
 
     /** Call under the write lock. Hands back the writes that still wait. */
     synchronized PendingAcks end() {
         ended = true;
         alarm.clear();
+        deletions.failAll(ErrorCode.NOT_LEADER_OR_FOLLOWER);
         return acks;
     }
 
@@ -209,7 +247,11 @@ public final class Leadership implements Role {
             if (watermarkMoved) {
                 log.setHighWatermark(state.highWatermark());
             }
+            long commonBefore = log.commonOffset();
+            log.setCommonOffset(state.commonOffset());
+            watermarkMoved |= log.commonOffset() != commonBefore;
             replicated = acks.takeReplicated(state.highWatermark());
+            replicated.addAll(deletions.takeReplicated(state.lowWatermark(log.startOffset())));
             if (state.isUnderMinIsr()) {
                 stranded = acks.take(ack -> ack.deadlineMs() != Alarm.NEVER);
             }

@@ -17,6 +17,14 @@ public interface LedPartition {
      */
     CompletableFuture<Long> append(ByteBuf batch, long timeoutMs);
 
+    long endOffset();
+
+    /**
+     * As {@link #append}, for a transactional batch that passed its {@link TransactionCheck}. It fails with
+     * INVALID_TXN_STATE if a marker of that producer has come since the log ended at {@code endOffsetBeforeCheck}.
+     */
+    CompletableFuture<Long> appendTransactional(ByteBuf batch, long endOffsetBeforeCheck, long timeoutMs);
+
     /**
      * Passes the whole log to {@code reader}, in borrowed buffers of whole batches. It blocks, and refuses with
      * NOT_LEADER_OR_FOLLOWER when the epoch is over.

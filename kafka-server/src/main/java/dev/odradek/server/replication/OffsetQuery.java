@@ -22,18 +22,18 @@ public final class OffsetQuery {
         return query >= 0 || query == MAX_TIMESTAMP;
     }
 
-    /** Null if no record matches. A client sees the log up to the high watermark, a follower all of it. */
-    public static @Nullable TimedOffset answer(Leadership leadership, long query, boolean forFollower) {
+    /** Null if no record matches. */
+    public static @Nullable TimedOffset answer(Leadership leadership, long query, Visibility visibility) {
         PartitionLog log = leadership.log();
         Role.Bounds bounds = leadership.bounds();
         if (query == EARLIEST || query == EARLIEST_LOCAL) {
             long start = log.startOffset();
             return new TimedOffset(NO_TIMESTAMP, start, log.epochAt(start));
         }
-        long limit = bounds.limitFor(forFollower);
+        long limit = bounds.limitFor(visibility);
         TimedOffset found = query >= 0 ? log.offsetForTime(query, limit) : null;
         // The previous leader may have shown more than we can yet, and an answer must never go back.
-        if (found == null && !forFollower && !bounds.highWatermarkCurrent()) {
+        if (found == null && visibility != Visibility.ALL && !bounds.highWatermarkCurrent()) {
             throw new RefusedException(ErrorCode.OFFSET_NOT_AVAILABLE);
         }
         if (query == LATEST) {
@@ -43,9 +43,9 @@ public final class OffsetQuery {
     }
 
     /** The oldest form of the answer: the starts of the segments that were written by then, latest first. */
-    public static List<Long> boundariesBefore(Leadership leadership, long query, int maxCount, boolean forFollower) {
+    public static List<Long> boundariesBefore(Leadership leadership, long query, int maxCount, Visibility visibility) {
         return leadership
                 .log()
-                .offsetsBefore(query, maxCount, leadership.bounds().limitFor(forFollower));
+                .offsetsBefore(query, maxCount, leadership.bounds().limitFor(visibility));
     }
 }

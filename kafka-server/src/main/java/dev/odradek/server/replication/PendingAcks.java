@@ -10,9 +10,9 @@ import java.util.PriorityQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
-/** The writes to one partition that wait for the high watermark to pass them. Guarded by its leadership. */
+/** The requests to one partition that wait for a watermark to reach them. Guarded by its leadership. */
 final class PendingAcks {
-    /** @param baseOffset what the future completes with once the high watermark reaches {@code nextOffset} */
+    /** @param baseOffset what the future completes with once the watermark reaches {@code nextOffset} */
     record Ack(long baseOffset, long nextOffset, long deadlineMs, CompletableFuture<Long> future) {
         void succeed() {
             future.complete(baseOffset);
@@ -32,9 +32,9 @@ final class PendingAcks {
         waiting.add(ack);
     }
 
-    List<Ack> takeReplicated(long highWatermark) {
+    List<Ack> takeReplicated(long watermark) {
         List<Ack> taken = new ArrayList<>();
-        while (!waiting.isEmpty() && waiting.element().nextOffset() <= highWatermark) {
+        while (!waiting.isEmpty() && waiting.element().nextOffset() <= watermark) {
             taken.add(waiting.remove());
         }
         return taken;

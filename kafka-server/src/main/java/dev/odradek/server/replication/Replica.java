@@ -4,6 +4,7 @@ import dev.odradek.common.TopicPartition;
 import dev.odradek.config.Settings;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
+import dev.odradek.record.Compression;
 import dev.odradek.record.RecordBatch;
 import dev.odradek.server.config.TopicKeys;
 import dev.odradek.server.log.PartitionLog;
@@ -27,6 +28,7 @@ public final class Replica {
     private final DiskLane lane;
     private final Set<ReplicaWatcher> watchers = ConcurrentHashMap.newKeySet(2);
     private volatile Settings settings;
+    private volatile @Nullable Compression codec;
     private volatile int leaderEpoch = ANY_EPOCH;
     private volatile @Nullable Leadership leadership;
     private volatile @Nullable Following following;
@@ -35,13 +37,14 @@ public final class Replica {
         this.log = log;
         this.lane = lane;
         this.settings = settings;
+        this.codec = codecOf(settings);
         log.configure(settings);
         log.onStartOffsetMoved(this::onStartOffsetMoved);
     }
 
     /** A leader must know its followers' starts, or it would send a consumer to one that lacks its offset. */
     private void onStartOffsetMoved() {
-        notifyWatchers(Change.VISIBLE_RANGE);
+        notifyWatchers(Change.START);
         Following current = following;
         if (current != null) {
             current.fetcher.report(current);
@@ -63,6 +66,21 @@ public final class Replica {
 
     public Settings settings() {
         return settings;
+    }
+
+    /** The codec that the topic's compression.type asks for in place of this batch's, or null if it stays as it is. */
+    public @Nullable Compression recompressionOf(RecordBatch batch) {
+        Compression wanted = codec;
+        return wanted == null || wanted == batch.compression() ? null : wanted;
+    }
+
+    private static @Nullable Compression codecOf(Settings topic) {
+        String type = topic.get(TopicKeys.COMPRESSION_TYPE);
+        return switch (type) {
+            case "producer" -> null;
+            case "uncompressed" -> Compression.NONE;
+            default -> Compression.forName(type);
+        };
     }
 
     /** The leadership, for a caller that believes the epoch to be {@code expectedEpoch}; else a refusal. */
@@ -130,6 +148,7 @@ public final class Replica {
 
     void configure(Settings changed) {
         settings = changed;
+        codec = codecOf(changed);
         log.configure(changed);
         Leadership current = leadership;
         if (current != null) {

@@ -4,7 +4,8 @@ package dev.odradek.server.replication;
 public interface ReplicaWatcher {
     enum Change {
         LOG_END,
-        /** The high watermark or the start offset. */
+        START,
+        /** The high watermark, or an offset that moves with it. */
         VISIBLE_RANGE,
         /** The role, the epoch or the ISR. */
         LEADERSHIP

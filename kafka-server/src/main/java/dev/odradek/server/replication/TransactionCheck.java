@@ -5,6 +5,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** Asks a transaction's coordinator before its first write to a partition, since no marker would end any other. */
 public interface TransactionCheck {
+    /** For transaction.partition.verification.enable=false. */
+    TransactionCheck TRUSTING = (id, producerId, producerEpoch, partition) -> CompletableFuture.completedFuture(true);
+
     /**
      * Completes if the partition is in that producer's open transaction. Otherwise it fails with a RefusedException
      * that is fit for the producer. It does not block.

@@ -32,6 +32,16 @@ public final class MemoryPartition implements LedPartition {
         this.leaderEpoch = leaderEpoch;
     }
 
+    @Override
+    public synchronized long endOffset() {
+        return endOffset;
+    }
+
+    @Override
+    public CompletableFuture<Long> appendTransactional(ByteBuf batch, long endOffsetBeforeCheck, long timeoutMs) {
+        return append(batch, timeoutMs);
+    }
+
     /** The same log under the next leader epoch. */
     public synchronized MemoryPartition nextEpoch() {
         MemoryPartition next = new MemoryPartition(id, leaderEpoch + 1);

@@ -16,6 +16,7 @@ import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.replication.Assignment;
 import dev.odradek.server.replication.Replicas;
 import dev.odradek.server.replication.Roles;
+import dev.odradek.server.replication.Visibility;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.EventLoop;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -50,7 +51,7 @@ class PartitionReadTest {
             batch.append(0, null, new byte[1]);
             replicas.require(ORDERS).append(batch.close(), false, 0);
 
-            Reader consumer = new Reader(-1, -1, "", 12);
+            Reader consumer = new Reader(-1, -1, Visibility.REPLICATED, "", 12);
             Cursor cursor = new Cursor(
                     new FetchSession(0, consumer, loop, false),
                     new Cursor.Key(ORDERS.topic(), Uuid.ZERO_UUID, 0),

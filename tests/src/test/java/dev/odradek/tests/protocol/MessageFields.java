@@ -23,12 +23,17 @@ import org.apache.kafka.common.utils.Utils;
 final class MessageFields {
     private static final Set<String> APACHE_BOOKKEEPING = Set.of("_unknownTaggedFields", "next", "prev");
 
+    /** Tagged fields of our own, which Apache Kafka skips. */
+    private static final Set<String> OUR_ADDITIONS = Set.of("commonOffset");
+
     private static final ClassValue<Map<String, Field>> FIELDS = new ClassValue<>() {
         @Override
         protected Map<String, Field> computeValue(Class<?> type) {
             Map<String, Field> fields = new TreeMap<>();
             for (Field field : type.getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers()) && !APACHE_BOOKKEEPING.contains(field.getName())) {
+                if (!Modifier.isStatic(field.getModifiers())
+                        && !APACHE_BOOKKEEPING.contains(field.getName())
+                        && !OUR_ADDITIONS.contains(field.getName())) {
                     field.setAccessible(true);
                     fields.put(key(field.getName()), field);
                 }

@@ -1,0 +1,169 @@
+package dev.odradek.server.log;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What readers need to know of a log's transactions: how far all are settled, and which were aborted. The latest
+ * aborts are kept in memory, so that neither an append nor a read near the end touches a file. The monitor is never
+ * held across I/O; the calls that use files are serialised by the lock of the {@link LogFiles}.
+ */
+final class Transactions {
+    static final long NONE_OPEN = Long.MAX_VALUE;
+
+    private static final int KEPT_ABORTS = 256;
+
+    /** A transaction whose marker has just been appended. {@code abort} is null for a commit. */
+    record Ending(
+            long firstOffset, long markerOffset, @Nullable Abort abort) {}
+
+    private final Path path;
+
+    /** An outcome counts only once its marker is replicated, or the stable offset could go back at a failover. */
+    private final Deque<Ending> unreplicated = new ArrayDeque<>(0);
+
+    private final Deque<Abort> recentAborts = new ArrayDeque<>(0);
+    private long firstOpenOffset;
+
+    /** {@link #recentAborts} has every abort with a marker from here on, and the files have all before. */
+    private long recentFrom;
+
+    private long writtenUpTo;
+
+    Transactions(Path path, long firstOpenOffset, long endOffset) {
+        this.path = path;
+        this.firstOpenOffset = firstOpenOffset;
+        this.recentFrom = endOffset;
+        this.writtenUpTo = endOffset;
+    }
+
+    synchronized void onAppended(long nowFirstOpen, @Nullable Ending ending, long highWatermark) {
+        firstOpenOffset = nowFirstOpen;
+        if (ending != null) {
+            forgetReplicated(highWatermark);
+            unreplicated.add(ending);
+            if (ending.abort != null) {
+                recentAborts.add(ending.abort);
+            }
+        }
+    }
+
+    /** The log now ends at {@code endOffset}, and its files have been cut to match. */
+    synchronized void onRewound(long nowFirstOpen, long endOffset) {
+        firstOpenOffset = nowFirstOpen;
+        unreplicated.removeIf(ending -> ending.markerOffset >= endOffset);
+        recentAborts.removeIf(abort -> abort.markerOffset() >= endOffset);
+        recentFrom = Math.min(recentFrom, endOffset);
+        writtenUpTo = Math.min(writtenUpTo, endOffset);
+    }
+
+    synchronized long stableOffset(long highWatermark) {
+        long stable = Math.min(highWatermark, firstOpenOffset);
+        if (!unreplicated.isEmpty()) {
+            forgetReplicated(highWatermark);
+            for (Ending ending : unreplicated) {
+                stable = Math.min(stable, ending.firstOffset);
+            }
+        }
+        return stable;
+    }
+
+    private void forgetReplicated(long highWatermark) {
+        while (!unreplicated.isEmpty() && unreplicated.element().markerOffset < highWatermark) {
+            unreplicated.remove();
+        }
+    }
+
+    /** Null if the files have to be asked. */
+    synchronized @Nullable List<Abort> recentOverlapping(long from, long to) {
+        if (from < recentFrom) {
+            return null;
+        }
+        return recentAborts.isEmpty()
+                ? List.of()
+                : recentAborts.stream().filter(it -> it.overlaps(from, to)).toList();
+    }
+
+    List<Abort> overlapping(Segments segments, long from, long to) throws IOException {
+        long filesEnd;
+        List<Abort> recent;
+        synchronized (this) {
+            filesEnd = recentFrom;
+            recent = recentAborts.stream().filter(it -> it.overlaps(from, to)).toList();
+        }
+        List<Abort> found = new ArrayList<>();
+        for (Segment segment : from < filesEnd ? segments.from(from) : List.<Segment>of()) {
+            boolean more = AbortIndex.scan(fileOf(path, segment), from, abort -> {
+                if (abort.markerOffset() < filesEnd && abort.overlaps(from, to)) {
+                    found.add(abort);
+                }
+                return abort.markerOffset() < filesEnd && abort.stableOffsetAfter() < to;
+            });
+            if (!more) {
+                break;
+            }
+        }
+        found.addAll(recent);
+        return found;
+    }
+
+    /** Moves the new aborts to their files, without syncing. */
+    void writeAborts(LogContents log) throws IOException {
+        List<Abort> unwritten;
+        synchronized (this) {
+            if (recentAborts.isEmpty() || recentAborts.getLast().markerOffset() < writtenUpTo) {
+                return;
+            }
+            unwritten = recentAborts.stream()
+                    .filter(abort -> abort.markerOffset() >= writtenUpTo)
+                    .toList();
+        }
+        write(path, log.segments(), unwritten);
+        synchronized (this) {
+            writtenUpTo = unwritten.get(unwritten.size() - 1).markerOffset() + 1;
+            while (recentAborts.size() > KEPT_ABORTS && recentAborts.element().markerOffset() < writtenUpTo) {
+                recentFrom = recentAborts.remove().markerOffset() + 1;
+            }
+        }
+    }
+
+    /** Brings the producers of a snapshot up to the end of the log, and writes anew the aborts that it meets. */
+    static Producers recover(Path path, Segments segments, Producers producers) throws IOException {
+        long from = producers.settledOffset();
+        if (from < segments.active().nextOffset()) {
+            List<Abort> aborts = new ArrayList<>();
+            segments.replay(from, (batch, segment) -> {
+                Ending ending = producers.onAppended(batch, segment.lastArrivalMs());
+                if (ending != null && ending.abort != null) {
+                    aborts.add(ending.abort);
+                }
+            });
+            for (Segment segment : segments.from(from)) {
+                AbortIndex.cut(fileOf(path, segment), from);
+            }
+            write(path, segments, aborts);
+        }
+        return producers;
+    }
+
+    private static void write(Path path, Segments segments, List<Abort> aborts) throws IOException {
+        var bySegment = aborts.stream()
+                .filter(abort -> abort.markerOffset() >= segments.first().baseOffset())
+                .collect(Collectors.groupingBy(
+                        abort -> segments.numberOf(abort.markerOffset()), TreeMap::new, Collectors.toList()));
+        for (var entry : bySegment.entrySet()) {
+            AbortIndex.append(fileOf(path, segments.all().get(entry.getKey())), entry.getValue());
+        }
+    }
+
+    private static Path fileOf(Path path, Segment segment) {
+        return FileKind.TRANSACTION_INDEX.in(path, segment.baseOffset());
+    }
+}
