@@ -159,6 +159,7 @@ public final class Broker implements AutoCloseable {
         List<ApiHandler<?, ?>> handlers =
                 new ArrayList<>(ReplicaHandlers.data(config, parts.id, replicas, metadata, workers));
         Markers markers = new Markers(replicas);
+        markers.listenTo(TopicNames.CONSUMER_OFFSETS, groups::onMarker);
         TransactionCheck coordinatorCheck = (id, producerId, producerEpoch, partition) ->
                 CompletableFuture.failedFuture(new RefusedException(ErrorCode.INVALID_TXN_STATE));
         TransactionCheck check = config.get(BrokerKeys.TRANSACTION_PARTITION_VERIFICATION_ENABLE)
@@ -167,7 +168,7 @@ public final class Broker implements AutoCloseable {
         handlers.addAll(ReplicaHandlers.writes(replicas, markers, check, workers));
         handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch, control));
         handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics, producerIds));
-        handlers.addAll(GroupHandlers.of(groups, config, metadata, topics::createMissing));
+        handlers.addAll(GroupHandlers.of(groups, config, metadata, check, topics::createMissing));
         handlers.add(new DescribeConfigsHandler(config, parts.id, metadata, parts.overrides, workers));
         return handlers;
     }

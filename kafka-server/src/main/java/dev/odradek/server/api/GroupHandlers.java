@@ -4,6 +4,7 @@ import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.replication.TransactionCheck;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -13,14 +14,20 @@ public final class GroupHandlers {
 
     /** {@code createMissingTopic} starts to create the named topic, without blocking. */
     public static List<ApiHandler<?, ?>> of(
-            GroupCoordinator groups, BrokerConfig config, MetadataCache metadata, Consumer<String> createMissingTopic) {
+            GroupCoordinator groups,
+            BrokerConfig config,
+            MetadataCache metadata,
+            TransactionCheck transactions,
+            Consumer<String> createMissingTopic) {
+        OffsetCheck offsets = new OffsetCheck(metadata, config.get(BrokerKeys.OFFSET_METADATA_MAX_BYTES));
         return List.of(
                 new FindCoordinatorHandler(metadata, createMissingTopic),
                 new JoinGroupHandler(groups),
                 new SyncGroupHandler(groups),
                 new HeartbeatHandler(groups),
                 new LeaveGroupHandler(groups),
-                new OffsetCommitHandler(groups, metadata, config.get(BrokerKeys.OFFSET_METADATA_MAX_BYTES)),
+                new OffsetCommitHandler(groups, offsets),
+                new TxnOffsetCommitHandler(groups, offsets, transactions),
                 new OffsetFetchHandler(groups),
                 new OffsetDeleteHandler(groups, metadata),
                 new ListGroupsHandler(groups),

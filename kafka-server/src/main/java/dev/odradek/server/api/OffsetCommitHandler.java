@@ -8,8 +8,6 @@ import dev.odradek.protocol.message.OffsetCommitRequest;
 import dev.odradek.protocol.message.OffsetCommitResponse;
 import dev.odradek.protocol.message.OffsetCommitValue;
 import dev.odradek.server.group.GroupCoordinator;
-import dev.odradek.server.metadata.ClusterView;
-import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.network.RequestContext;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -23,13 +21,11 @@ final class OffsetCommitHandler implements ApiHandler<OffsetCommitRequest, Offse
     private static final long UNSET = -1;
 
     private final GroupCoordinator groups;
-    private final MetadataCache metadata;
-    private final int maxMetadataLength;
+    private final OffsetCheck offsets;
 
-    OffsetCommitHandler(GroupCoordinator groups, MetadataCache metadata, int maxMetadataLength) {
+    OffsetCommitHandler(GroupCoordinator groups, OffsetCheck offsets) {
         this.groups = groups;
-        this.metadata = metadata;
-        this.maxMetadataLength = maxMetadataLength;
+        this.offsets = offsets;
     }
 
     @Override
@@ -43,31 +39,17 @@ final class OffsetCommitHandler implements ApiHandler<OffsetCommitRequest, Offse
             throw new RefusedException(
                     ErrorCode.UNSUPPORTED_VERSION, "Version 0 keeps offsets in ZooKeeper; use a later one");
         }
-        ClusterView view = metadata.view();
         long nowMs = System.currentTimeMillis();
         Map<TopicPartition, OffsetCommitValue> values = new LinkedHashMap<>();
-        OffsetCommitResponse response = respond(request, (id, partition) -> {
-            OffsetCommitValue value = toValue(partition, request.retentionTimeMs(), nowMs);
-            ErrorCode error = check(id, value, view);
-            if (error == ErrorCode.NONE) {
-                values.put(id, value);
-            }
-            return error;
-        });
+        OffsetCommitResponse response = respond(
+                request,
+                (id, partition) -> offsets.admit(id, toValue(partition, request.retentionTimeMs(), nowMs), values));
         return groups.commit(request, values).thenApply(outcome -> withOutcome(response, outcome));
     }
 
     @Override
     public OffsetCommitResponse refuse(OffsetCommitRequest request, ErrorCode error, int version) {
         return respond(request, (id, partition) -> error);
-    }
-
-    /** The limit is on characters, as in Kafka, so that no commit which Kafka takes is refused. */
-    private ErrorCode check(TopicPartition id, OffsetCommitValue value, ClusterView view) {
-        if (view.partition(id) == null) {
-            return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
-        }
-        return value.metadata().length() > maxMetadataLength ? ErrorCode.OFFSET_METADATA_TOO_LARGE : ErrorCode.NONE;
     }
 
     private static OffsetCommitValue toValue(OffsetCommitRequest.Partition partition, long retentionMs, long nowMs) {

@@ -33,12 +33,12 @@ final class OffsetFetchHandler implements ApiHandler<OffsetFetchRequest, OffsetF
                     ErrorCode.UNSUPPORTED_VERSION, "Version 0 reads offsets from ZooKeeper; use a later one");
         }
         if (context.version() < FIRST_VERSION_WITH_GROUPS) {
-            return groups.fetchOffsets(request.groupId(), request.topics())
+            return groups.fetchOffsets(request.groupId(), request.topics(), request.requireStable())
                     .thenApply(topics -> new OffsetFetchResponse().topics(topics));
         }
         return EachGroup.answer(
                         request.groups(),
-                        this::fetch,
+                        group -> fetch(group, request.requireStable()),
                         (group, error) -> answerFor(group).errorCode(error))
                 .thenApply(answers -> new OffsetFetchResponse().groups(answers));
     }
@@ -54,8 +54,8 @@ final class OffsetFetchHandler implements ApiHandler<OffsetFetchRequest, OffsetF
         return response;
     }
 
-    private CompletableFuture<OffsetFetchResponse.Group> fetch(OffsetFetchRequest.Group group) {
-        return groups.fetchOffsets(group.groupId(), group.topics())
+    private CompletableFuture<OffsetFetchResponse.Group> fetch(OffsetFetchRequest.Group group, boolean requireStable) {
+        return groups.fetchOffsets(group.groupId(), group.topics(), requireStable)
                 .thenApply(topics -> answerFor(group).topics(topics));
     }
 

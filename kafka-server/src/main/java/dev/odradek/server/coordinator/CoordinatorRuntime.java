@@ -89,12 +89,43 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
                 if (shard != null) {
                     action.accept(shard);
                 } else {
-                    owedOnceLoaded
-                            .computeIfAbsent(partition, index -> new ArrayList<>())
-                            .add(action);
+                    owe(partition, action);
                 }
             }
         });
+    }
+
+    /**
+     * Tells a shard of a replicated marker, after the outcomes of the writes before it. The future never fails: it
+     * completes once no request can find a shard that lacks the marker, and whoever leads next reads it from the log.
+     */
+    public CompletableFuture<?> onMarker(int partition, long producerId, boolean commit, long markerOffset) {
+        Consumer<S> tell = shard -> shard.onMarker(producerId, commit, markerOffset);
+        CompletableFuture<Boolean> told = new CompletableFuture<>();
+        Runnable task = () -> {
+            Tenure tenure = tenures.get(partition);
+            S shard = shards.get(partition);
+            if (tenure != null && shard != null) {
+                tenure.watch(told);
+                tenure.afterWrites(() -> {
+                    tell.accept(shard);
+                    told.complete(true);
+                });
+                return;
+            }
+            if (tenure != null) {
+                owe(partition, tell);
+            }
+            told.complete(false);
+        };
+        if (!decider.post(task)) {
+            told.complete(false);
+        }
+        return told.exceptionally(resigned -> false);
+    }
+
+    private void owe(int partition, Consumer<S> action) {
+        owedOnceLoaded.computeIfAbsent(partition, index -> new ArrayList<>()).add(action);
     }
 
     /** Every shard's answer. Refused with COORDINATOR_LOAD_IN_PROGRESS while one of them could not give its own. */

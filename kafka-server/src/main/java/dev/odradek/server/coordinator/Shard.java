@@ -12,6 +12,12 @@ public interface Shard {
      */
     void replay(byte[] key, byte @Nullable [] value);
 
+    /** As {@link #replay}, for a record that counts only if its producer's next marker commits. Most topics have none. */
+    default void replayInTransaction(long producerId, long offset, byte[] key, byte @Nullable [] value) {}
+
+    /** Takes a transaction's marker, while the partition loads or later. It may hear of one marker twice. */
+    default void onMarker(long producerId, boolean commit, long markerOffset) {}
+
     /** All that was replayed is replicated. From here on the shard may use its {@link Tenure}, and gets requests. */
     void onLoaded();
 }

@@ -61,9 +61,22 @@ public final class Tenure {
      * reason in a coordinator's terms. Outcomes arrive in the order of the appends. A failed write may be in the log.
      */
     public void append(List<StateRecord> records, Consumer<ErrorCode> then) {
-        CompletableFuture<ErrorCode> outcome = write(records).handle((offset, failure) -> errorFor(failure));
-        writes.add(new Write(outcome, then));
-        outcome.thenRun(() -> thread.post(this::reportWrites));
+        report(write(records, null), then);
+    }
+
+    /** As {@link #append}, in the producer's transaction. The outcome is INVALID_TXN_STATE if that has ended. */
+    public void appendInTransaction(VerifiedProducer producer, List<StateRecord> records, Consumer<ErrorCode> then) {
+        report(write(records, producer), then);
+    }
+
+    /** Runs {@code action} when the outcomes of all appends so far have been passed on. */
+    void afterWrites(Runnable action) {
+        writes.add(new Write(CompletableFuture.completedFuture(ErrorCode.NONE), none -> action.run()));
+        reportWrites();
+    }
+
+    public long endOffset() {
+        return partition.endOffset();
     }
 
     /** Replaces the alarm of this name; {@link #NEVER} only clears it. */
@@ -106,7 +119,7 @@ public final class Tenure {
                 .forEach(answer -> answer.completeExceptionally(new RefusedException(ErrorCode.NOT_COORDINATOR)));
     }
 
-    private CompletableFuture<Long> write(List<StateRecord> records) {
+    private CompletableFuture<Long> write(List<StateRecord> records, @Nullable VerifiedProducer producer) {
         ByteBuf buffer = ByteBufAllocator.DEFAULT.buffer();
         try {
             BatchBuilder batch = new BatchBuilder(buffer, Compression.NONE);
@@ -117,13 +130,23 @@ public final class Tenure {
                     throw new RefusedException(ErrorCode.MESSAGE_TOO_LARGE);
                 }
             }
-            batch.close();
-            return partition.append(buffer, writeTimeoutMs);
+            if (producer == null) {
+                batch.close();
+                return partition.append(buffer, writeTimeoutMs);
+            }
+            batch.closeTransactional(producer.id(), producer.epoch(), 0);
+            return partition.appendTransactional(buffer, producer.endOffsetBeforeCheck(), writeTimeoutMs);
         } catch (RuntimeException e) {
             return CompletableFuture.failedFuture(e);
         } finally {
             buffer.release();
         }
+    }
+
+    private void report(CompletableFuture<Long> write, Consumer<ErrorCode> then) {
+        CompletableFuture<ErrorCode> outcome = write.handle((offset, failure) -> errorFor(failure));
+        writes.add(new Write(outcome, then));
+        outcome.thenRun(() -> thread.post(this::reportWrites));
     }
 
     private void reportWrites() {

@@ -3,10 +3,10 @@ package dev.odradek.server.group;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.OffsetCommitValue;
-import dev.odradek.protocol.message.OffsetFetchRequest;
-import dev.odradek.protocol.message.OffsetFetchResponse;
 import dev.odradek.server.coordinator.StateRecord;
 import dev.odradek.server.coordinator.Tenure;
+import dev.odradek.server.coordinator.VerifiedProducer;
+import dev.odradek.server.group.PendingOffsets.Pending;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,18 +26,36 @@ final class CommittedOffsets {
     private static final int MAX_TOPIC_CHARACTERS = 249;
     private static final long ERASE_RETRY_MS = 1000;
 
+    private record Commit(Map<TopicPartition, OffsetCommitValue> offsets, boolean transactional) {}
+
     private final Tenure tenure;
+    private final PendingOffsets pending = new PendingOffsets();
     private final Map<String, Map<TopicPartition, OffsetCommitValue>> byGroup = new HashMap<>();
 
     /** Each group's commits that await replication, oldest first, which is the order of their outcomes. */
-    private final Map<String, List<Map<TopicPartition, OffsetCommitValue>>> underWay = new HashMap<>();
+    private final Map<String, List<Commit>> underWay = new HashMap<>();
 
     CommittedOffsets(Tenure tenure) {
         this.tenure = tenure;
     }
 
-    /** Follows a record that is in the log; null removes. */
+    /** Follows a record that is in the log and outside any transaction; null removes. */
     void apply(String groupId, TopicPartition partition, @Nullable OffsetCommitValue value) {
+        pending.supersede(groupId, partition);
+        show(groupId, partition, value);
+    }
+
+    /** Follows a record that is in the log as part of a transaction. */
+    void hold(Pending offset) {
+        pending.add(offset);
+    }
+
+    void onMarker(long producerId, boolean commit, long markerOffset) {
+        pending.end(producerId, commit, markerOffset)
+                .forEach(offset -> show(offset.groupId(), offset.partition(), offset.value()));
+    }
+
+    private void show(String groupId, TopicPartition partition, @Nullable OffsetCommitValue value) {
         Map<TopicPartition, OffsetCommitValue> offsets = byGroup.computeIfAbsent(groupId, id -> new HashMap<>());
         if (value != null) {
             offsets.put(partition, value);
@@ -50,46 +67,83 @@ final class CommittedOffsets {
         }
     }
 
+    /** Those whose only offsets are in open transactions included. */
     Set<String> groupIds() {
-        return byGroup.keySet();
+        Set<String> ids = new HashSet<>(byGroup.keySet());
+        ids.addAll(pending.groupIds());
+        return ids;
+    }
+
+    boolean knows(String groupId) {
+        return byGroup.containsKey(groupId) || pending.groupIds().contains(groupId);
     }
 
     private Map<TopicPartition, OffsetCommitValue> of(String groupId) {
         return byGroup.getOrDefault(groupId, Map.of());
     }
 
-    /** The offsets that no commit under way is about to replace. */
+    private List<Commit> underWay(String groupId) {
+        return underWay.getOrDefault(groupId, List.of());
+    }
+
+    /** The offsets that no commit under way or open transaction is about to replace. */
     Map<TopicPartition, OffsetCommitValue> settled(String groupId) {
         Map<TopicPartition, OffsetCommitValue> settled = new HashMap<>(of(groupId));
-        underWay.getOrDefault(groupId, List.of())
-                .forEach(commit -> settled.keySet().removeAll(commit.keySet()));
+        settled.keySet().removeAll(changing(groupId));
         return settled;
     }
 
-    /** Those with an offset, and those that are about to get one. */
+    /** Those with an offset, and those that may be about to get one. */
     Set<TopicPartition> partitionsOf(String groupId) {
-        Set<TopicPartition> partitions = new HashSet<>(of(groupId).keySet());
-        underWay.getOrDefault(groupId, List.of()).forEach(commit -> partitions.addAll(commit.keySet()));
+        Set<TopicPartition> partitions = changing(groupId);
+        partitions.addAll(of(groupId).keySet());
         return partitions;
     }
 
-    /** Takes over {@code offsets}, which must be a map that can change. */
-    void commit(String groupId, Map<TopicPartition, OffsetCommitValue> offsets, Consumer<ErrorCode> then) {
+    private Set<TopicPartition> changing(String groupId) {
+        Set<TopicPartition> partitions = new HashSet<>(pending.partitionsOf(groupId));
+        underWay(groupId).forEach(commit -> partitions.addAll(commit.offsets().keySet()));
+        return partitions;
+    }
+
+    /**
+     * Takes over {@code offsets}, which must be a map that can change.
+     *
+     * @param producer null outside a transaction
+     */
+    void commit(
+            String groupId,
+            Map<TopicPartition, OffsetCommitValue> offsets,
+            @Nullable VerifiedProducer producer,
+            Consumer<ErrorCode> then) {
         List<StateRecord> records = new ArrayList<>(offsets.size());
         offsets.forEach((partition, value) -> records.add(GroupRecords.offset(groupId, partition, value)));
-        List<Map<TopicPartition, OffsetCommitValue>> commits =
-                underWay.computeIfAbsent(groupId, id -> new ArrayList<>());
-        commits.add(offsets);
-        tenure.append(records, error -> {
+        List<Commit> commits = underWay.computeIfAbsent(groupId, id -> new ArrayList<>());
+        commits.add(new Commit(offsets, producer != null));
+        Consumer<ErrorCode> finish = error -> {
             commits.remove(0);
             if (commits.isEmpty()) {
                 underWay.remove(groupId);
             }
             if (error == ErrorCode.NONE) {
-                offsets.forEach((partition, value) -> apply(groupId, partition, value));
+                offsets.forEach((partition, value) -> follow(groupId, partition, value, producer));
             }
             then.accept(error == ErrorCode.MESSAGE_TOO_LARGE ? ErrorCode.INVALID_COMMIT_OFFSET_SIZE : error);
-        });
+        };
+        if (producer == null) {
+            tenure.append(records, finish);
+        } else {
+            tenure.appendInTransaction(producer, records, finish);
+        }
+    }
+
+    private void follow(
+            String groupId, TopicPartition partition, OffsetCommitValue value, @Nullable VerifiedProducer producer) {
+        if (producer == null) {
+            apply(groupId, partition, value);
+        } else {
+            hold(new Pending(groupId, partition, value, producer.id(), producer.endOffsetBeforeCheck()));
+        }
     }
 
     /** Like a commit, this shows once it is replicated. {@code then} gets the first error, if there was one. */
@@ -124,13 +178,13 @@ final class CommittedOffsets {
 
     /** Hides the offsets at once: whatever becomes of the tombstones, they are wrong for a new topic of that name. */
     void forget(Predicate<TopicPartition> deleted) {
-        Set<String> groupIds = new HashSet<>(byGroup.keySet());
+        Set<String> groupIds = groupIds();
         groupIds.addAll(underWay.keySet());
         for (String groupId : groupIds) {
             List<TopicPartition> stale =
                     partitionsOf(groupId).stream().filter(deleted).toList();
             stale.forEach(partition -> apply(groupId, partition, null));
-            underWay.getOrDefault(groupId, List.of()).forEach(commit -> stale.forEach(commit::remove));
+            underWay(groupId).forEach(commit -> stale.forEach(commit.offsets()::remove));
             eraseHidden(groupId, stale);
         }
     }
@@ -151,39 +205,15 @@ final class CommittedOffsets {
         });
     }
 
-    /** Null asks for all that the group has. */
-    List<OffsetFetchResponse.Topic> fetch(String groupId, @Nullable List<OffsetFetchRequest.Topic> wanted) {
-        Map<TopicPartition, OffsetCommitValue> offsets = of(groupId);
-        List<OffsetFetchResponse.Topic> topics = new ArrayList<>();
-        for (OffsetFetchRequest.Topic topic : wanted == null ? byTopic(offsets.keySet()) : wanted) {
-            OffsetFetchResponse.Topic answer = new OffsetFetchResponse.Topic().name(topic.name());
-            for (int index : topic.partitionIndexes()) {
-                answer.partitions().add(describe(index, offsets.get(new TopicPartition(topic.name(), index))));
-            }
-            topics.add(answer);
+    /** With {@code requireStable}, an offset that a transaction may yet replace is withheld. */
+    OffsetListing listing(String groupId, boolean requireStable) {
+        Set<TopicPartition> unstable = new HashSet<>();
+        if (requireStable) {
+            unstable.addAll(pending.partitionsOf(groupId));
+            underWay(groupId).stream()
+                    .filter(Commit::transactional)
+                    .forEach(commit -> unstable.addAll(commit.offsets().keySet()));
         }
-        return topics;
-    }
-
-    private static List<OffsetFetchRequest.Topic> byTopic(Set<TopicPartition> partitions) {
-        Map<String, OffsetFetchRequest.Topic> topics = new TreeMap<>();
-        for (TopicPartition partition : partitions) {
-            topics.computeIfAbsent(partition.topic(), name -> new OffsetFetchRequest.Topic().name(name))
-                    .partitionIndexes()
-                    .add(partition.partition());
-        }
-        topics.values().forEach(topic -> topic.partitionIndexes().sort(null));
-        return List.copyOf(topics.values());
-    }
-
-    /** Having no offset is not an error. */
-    private static OffsetFetchResponse.Partition describe(int index, @Nullable OffsetCommitValue value) {
-        OffsetFetchResponse.Partition partition = new OffsetFetchResponse.Partition().partitionIndex(index);
-        return value == null
-                ? partition.committedOffset(-1)
-                : partition
-                        .committedOffset(value.offset())
-                        .committedLeaderEpoch(value.leaderEpoch())
-                        .metadata(value.metadata());
+        return new OffsetListing(of(groupId), unstable);
     }
 }

@@ -151,6 +151,12 @@ final class Group {
         return isSyncing() ? ErrorCode.REBALANCE_IN_PROGRESS : NONE;
     }
 
+    /** A producer that names no member is fenced by its own epoch alone. One that does may commit in a rebalance too. */
+    ErrorCode allowTransactionalCommit(String memberId, @Nullable String instanceId, int generationId) {
+        boolean outsider = generationId < 0 && (phase == Phase.EMPTY || (memberId.isEmpty() && instanceId == null));
+        return outsider ? NONE : checkCurrent(memberId, instanceId, generationId);
+    }
+
     /** An outcome that later events have overtaken changes nothing. */
     List<Effect> onStored(Effect.Store store, ErrorCode error, long nowMs) {
         if (store.value().generation() == generation.id()) {

@@ -15,15 +15,18 @@ import dev.odradek.protocol.message.OffsetFetchRequest;
 import dev.odradek.protocol.message.OffsetFetchResponse;
 import dev.odradek.protocol.message.SyncGroupRequest;
 import dev.odradek.protocol.message.SyncGroupResponse;
+import dev.odradek.protocol.message.TxnOffsetCommitRequest;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.coordinator.CoordinatorRuntime;
+import dev.odradek.server.coordinator.VerifiedProducer;
 import dev.odradek.server.metadata.ClusterView;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.TopicInfo;
 import dev.odradek.server.metadata.TopicNames;
 import dev.odradek.server.replication.LeadershipListener;
 import dev.odradek.server.replication.LedPartition;
+import dev.odradek.server.replication.TransactionCheck;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -93,11 +96,54 @@ public final class GroupCoordinator implements LeadershipListener, AutoCloseable
         return submit(sender.groupId(), (shard, answer) -> shard.commit(sender, values, answer::complete));
     }
 
-    /** Null asks for every offset of the group. */
+    /**
+     * As {@link #commit}, but the offsets wait for the transaction's marker. They are written only into a transaction
+     * that is open and includes the group's partition, since no marker would follow any other write.
+     */
+    public CompletableFuture<ErrorCode> commitInTransaction(
+            TxnOffsetCommitRequest sender, Map<TopicPartition, OffsetCommitValue> values, TransactionCheck check) {
+        record Before(GroupShard shard, long endOffset) {}
+        TopicPartition partition = partitionOf(sender.groupId(), metadata.view());
+        if (partition == null) {
+            return refused(ErrorCode.NOT_COORDINATOR);
+        }
+        CompletableFuture<Before> noted = runtime.submit(
+                partition.partition(), (shard, answer) -> answer.complete(new Before(shard, shard.endOffset())));
+        return noted.thenCompose(before -> verify(sender, partition, check)
+                .thenCompose(verified -> runtime.submit(partition.partition(), (shard, answer) -> {
+                    // Under another leader in between, the log may have been cut below the noted end.
+                    if (!shard.equals(before.shard)) {
+                        throw new RefusedException(ErrorCode.NOT_COORDINATOR);
+                    }
+                    var producer = new VerifiedProducer(sender.producerId(), sender.producerEpoch(), before.endOffset);
+                    shard.commitInTransaction(sender, producer, values, answer::complete);
+                })));
+    }
+
+    /** A passing trouble of the transaction coordinator must not send the producer looking for the group's. */
+    private static CompletableFuture<?> verify(
+            TxnOffsetCommitRequest sender, TopicPartition partition, TransactionCheck check) {
+        return check.verify(sender.transactionalId(), sender.producerId(), sender.producerEpoch(), partition)
+                .exceptionallyCompose(failure -> {
+                    RefusedException refusal = RefusedException.in(failure);
+                    return refusal != null && refusal.error().isRetriable()
+                            ? refused(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS)
+                            : CompletableFuture.failedFuture(failure);
+                });
+    }
+
+    /** Ends a producer's transaction in a partition of the offsets topic, once its marker is replicated. */
+    public CompletableFuture<?> onMarker(TopicPartition partition, long producerId, boolean commit, long markerOffset) {
+        return runtime.onMarker(partition.partition(), producerId, commit, markerOffset);
+    }
+
+    /** Null asks for every offset of the group. {@code requireStable} withholds those that a transaction may replace. */
     public CompletableFuture<List<OffsetFetchResponse.Topic>> fetchOffsets(
-            String groupId, @Nullable List<OffsetFetchRequest.Topic> wanted) {
+            String groupId, @Nullable List<OffsetFetchRequest.Topic> wanted, boolean requireStable) {
         return submit(
-                groupId, (shard, answer) -> answer.complete(shard.offsets().fetch(groupId, wanted)));
+                groupId,
+                (shard, answer) -> answer.complete(
+                        shard.offsets().listing(groupId, requireStable).select(wanted)));
     }
 
     public CompletableFuture<List<ListGroupsResponse.Group>> list() {

@@ -24,7 +24,7 @@ final class GroupRecords {
     interface Reader {
         void onOffset(String groupId, TopicPartition partition, @Nullable OffsetCommitValue value);
 
-        void onGroup(String groupId, @Nullable GroupMetadataValue value);
+        default void onGroup(String groupId, @Nullable GroupMetadataValue value) {}
     }
 
     private GroupRecords() {}

@@ -6,8 +6,10 @@ import dev.odradek.protocol.message.GroupMetadataValue;
 import dev.odradek.protocol.message.HeartbeatRequest;
 import dev.odradek.protocol.message.OffsetCommitRequest;
 import dev.odradek.protocol.message.OffsetCommitValue;
+import dev.odradek.protocol.message.TxnOffsetCommitRequest;
 import dev.odradek.server.coordinator.Shard;
 import dev.odradek.server.coordinator.Tenure;
+import dev.odradek.server.coordinator.VerifiedProducer;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -48,6 +50,20 @@ final class GroupShard implements Shard, GroupRecords.Reader {
     @Override
     public void replay(byte[] key, byte @Nullable [] value) {
         GroupRecords.read(key, value, this);
+    }
+
+    @Override
+    public void replayInTransaction(long producerId, long offset, byte[] key, byte @Nullable [] value) {
+        GroupRecords.read(key, value, (groupId, partition, committed) -> {
+            if (committed != null) {
+                offsets.hold(new PendingOffsets.Pending(groupId, partition, committed, producerId, offset));
+            }
+        });
+    }
+
+    @Override
+    public void onMarker(long producerId, boolean commit, long markerOffset) {
+        offsets.onMarker(producerId, commit, markerOffset);
     }
 
     @Override
@@ -101,11 +117,34 @@ final class GroupShard implements Shard, GroupRecords.Reader {
     }
 
     void commit(OffsetCommitRequest sender, Map<TopicPartition, OffsetCommitValue> values, Consumer<ErrorCode> then) {
-        ErrorCode error = allowCommit(sender);
+        commitUnless(allowCommit(sender), sender.groupId(), values, null, then);
+    }
+
+    /** Taken before a producer is verified. */
+    long endOffset() {
+        return tenure.endOffset();
+    }
+
+    void commitInTransaction(
+            TxnOffsetCommitRequest sender,
+            VerifiedProducer producer,
+            Map<TopicPartition, OffsetCommitValue> values,
+            Consumer<ErrorCode> then) {
+        ErrorCode error = groupOrBlank(sender.groupId())
+                .allowTransactionalCommit(sender.memberId(), sender.groupInstanceId(), sender.generationId());
+        commitUnless(error, sender.groupId(), values, producer, then);
+    }
+
+    private void commitUnless(
+            ErrorCode error,
+            String groupId,
+            Map<TopicPartition, OffsetCommitValue> values,
+            @Nullable VerifiedProducer producer,
+            Consumer<ErrorCode> then) {
         // A deletion may have overtaken the request on its way to this thread.
         values.keySet().removeIf(deleted::isGone);
         if (error == ErrorCode.NONE && !values.isEmpty()) {
-            offsets.commit(sender.groupId(), values, then);
+            offsets.commit(groupId, values, producer, then);
         } else {
             then.accept(error);
         }
@@ -119,12 +158,15 @@ final class GroupShard implements Shard, GroupRecords.Reader {
     }
 
     boolean knows(String groupId) {
-        return groups.containsKey(groupId) || offsets.groupIds().contains(groupId);
+        return groups.containsKey(groupId) || offsets.knows(groupId);
     }
 
     GroupStatus status(String groupId) {
-        return Objects.requireNonNullElseGet(groups.get(groupId), () -> new Group(rules))
-                .status();
+        return groupOrBlank(groupId).status();
+    }
+
+    private Group groupOrBlank(String groupId) {
+        return Objects.requireNonNullElseGet(groups.get(groupId), () -> new Group(rules));
     }
 
     /** The date of the group's latest record. */

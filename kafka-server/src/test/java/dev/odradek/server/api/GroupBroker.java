@@ -16,10 +16,12 @@ import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.TopicNames;
 import dev.odradek.server.network.RequestContext;
+import dev.odradek.server.replication.TransactionCheck;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -34,16 +36,28 @@ final class GroupBroker implements AutoCloseable {
     final List<String> topicsAskedFor = new ArrayList<>();
     final GroupCoordinator coordinator;
     MemoryPartition log = new MemoryPartition(new TopicPartition(TopicNames.CONSUMER_OFFSETS, 1), 0);
+    volatile TransactionCheck transactions = TransactionCheck.TRUSTING;
     private final List<ApiHandler<?, ?>> handlers;
 
     GroupBroker() {
-        BrokerConfig config = BrokerConfig.of(Map.of(
+        this(Map.of());
+    }
+
+    GroupBroker(Map<String, String> moreSettings) {
+        Map<String, String> settings = new HashMap<>(Map.of(
                 "zookeeper.connect", "127.0.0.1:1",
                 "group.initial.rebalance.delay.ms", "0",
                 "group.min.session.timeout.ms", "1",
                 "offset.metadata.max.bytes", "5"));
+        settings.putAll(moreSettings);
+        BrokerConfig config = BrokerConfig.of(settings);
         coordinator = new GroupCoordinator(config, metadata);
-        handlers = GroupHandlers.of(coordinator, config, metadata, topicsAskedFor::add);
+        handlers = GroupHandlers.of(
+                coordinator,
+                config,
+                metadata,
+                (id, producerId, epoch, partition) -> transactions.verify(id, producerId, epoch, partition),
+                topicsAskedFor::add);
     }
 
     /** Partition N is led by broker N, and only brokers 0 and 1 are alive. */

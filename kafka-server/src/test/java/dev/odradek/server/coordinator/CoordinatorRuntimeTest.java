@@ -176,32 +176,6 @@ class CoordinatorRuntimeTest {
     }
 
     @Test
-    void loadsOnlyTheCommittedPartOfTransactions() {
-        log.addInTransaction(1, bytes("committed"), bytes("1"));
-        log.addInTransaction(2, bytes("aborted"), bytes("2"));
-        log.addInTransaction(3, bytes("open"), bytes("3"));
-        log.endTransaction(2, false);
-        log.endTransaction(1, true);
-        log.endTransaction(2, true);
-
-        assertThat(lead().values).isEqualTo(Map.of("committed", "1"));
-    }
-
-    @Test
-    void theLastRecordOfAKeyWinsWhateverTheOrderOfTheMarkers() {
-        for (String key : List.of("plain", "erased", "rival")) {
-            log.addInTransaction(1, bytes(key), bytes("early"));
-        }
-        log.add(bytes("plain"), bytes("late"));
-        log.add(bytes("erased"), null);
-        log.addInTransaction(2, bytes("rival"), bytes("late"));
-        log.endTransaction(2, true);
-        log.endTransaction(1, true);
-
-        assertThat(lead().values).isEqualTo(Map.of("plain", "late", "rival", "late"));
-    }
-
-    @Test
     void anUnreadableRecordCostsOnlyItself() {
         log.add(null, bytes("no key"));
         log.add(bytes(""), bytes("malformed"));

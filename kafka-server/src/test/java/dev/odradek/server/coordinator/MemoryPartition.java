@@ -3,8 +3,11 @@ package dev.odradek.server.coordinator;
 import static org.awaitility.Awaitility.await;
 
 import dev.odradek.common.TopicPartition;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
 import dev.odradek.record.BatchBuilder;
 import dev.odradek.record.Compression;
+import dev.odradek.record.Marker;
 import dev.odradek.record.RecordBatch;
 import dev.odradek.record.RecordCursor;
 import dev.odradek.server.replication.LedPartition;
@@ -38,8 +41,17 @@ public final class MemoryPartition implements LedPartition {
     }
 
     @Override
-    public CompletableFuture<Long> appendTransactional(ByteBuf batch, long endOffsetBeforeCheck, long timeoutMs) {
-        return append(batch, timeoutMs);
+    public synchronized CompletableFuture<Long> appendTransactional(
+            ByteBuf batch, long endOffsetBeforeCheck, long timeoutMs) {
+        long producerId = new RecordBatch(batch, 0).producerId();
+        boolean ended = batches.stream()
+                .map(bytes -> new RecordBatch(Unpooled.wrappedBuffer(bytes), 0))
+                .anyMatch(stored -> stored.isControl()
+                        && stored.producerId() == producerId
+                        && stored.baseOffset() >= endOffsetBeforeCheck);
+        return ended
+                ? CompletableFuture.failedFuture(new RefusedException(ErrorCode.INVALID_TXN_STATE))
+                : append(batch, timeoutMs);
     }
 
     /** The same log under the next leader epoch. */
@@ -66,12 +78,8 @@ public final class MemoryPartition implements LedPartition {
         append(batchOf(key, value).buffer(), 0);
     }
 
-    public void addInTransaction(long producerId, byte[] key, byte[] value) {
-        addWithAttributes(producerId, 0x10, key, value);
-    }
-
     public void endTransaction(long producerId, boolean commit) {
-        addWithAttributes(producerId, 0x30, new byte[] {0, 0, 0, (byte) (commit ? 1 : 0)}, new byte[6]);
+        append(new Marker(commit, 0).toBatch(producerId, 0, 0).buffer(), 0);
     }
 
     /** Each record as {@code key=value} in hexadecimal. */
@@ -129,13 +137,6 @@ public final class MemoryPartition implements LedPartition {
 
     private synchronized List<CompletableFuture<Long>> heldSoFar() {
         return List.copyOf(held);
-    }
-
-    private void addWithAttributes(long producerId, int attributes, byte[] key, byte[] value) {
-        RecordBatch batch = batchOf(key, value);
-        batch.buffer().setShort(21, attributes);
-        batch.setProducer(producerId, 0, 0);
-        append(batch.buffer(), 0);
     }
 
     private static RecordBatch batchOf(byte[] key, byte[] value) {
