@@ -7,6 +7,7 @@ import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.api.ApiHandler;
 import dev.odradek.server.api.ControlHandlers;
 import dev.odradek.server.api.DescribeConfigsHandler;
+import dev.odradek.server.api.DescribeLogDirsHandler;
 import dev.odradek.server.api.Dispatcher;
 import dev.odradek.server.api.GroupHandlers;
 import dev.odradek.server.api.ReplicaHandlers;
@@ -32,6 +33,7 @@ import dev.odradek.server.replication.Roles;
 import dev.odradek.server.replication.TransactionCheck;
 import dev.odradek.server.support.StartupException;
 import dev.odradek.server.support.Threads;
+import dev.odradek.server.zk.LogDirEvents;
 import dev.odradek.server.zk.Registration;
 import dev.odradek.server.zk.TopicOverrides;
 import dev.odradek.server.zk.ZkClient;
@@ -95,9 +97,9 @@ public final class Broker implements AutoCloseable {
         epoch = registration::epoch;
         registration.refuseLiveRival(self);
 
-        logs.onFailure(failure -> onFatal.accept("A write to log.dirs failed: " + failure
-                + ". Free space or repair the disk, and start the broker again."));
         logs.load(self.id(), clusterId);
+        logs.onFailure(failure -> onFatal.accept("Every directory in log.dirs has failed: " + failure
+                + ". Repair the disk, and start the broker again."));
 
         ControllerLink toController = new ControllerLink(
                 metadata,
@@ -106,8 +108,15 @@ public final class Broker implements AutoCloseable {
                 self.id(),
                 config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS));
         Controller controller = new Controller(config, self.id(), zk, loops);
-        Dispatcher dispatcher = new Dispatcher(handlers(
-                new Parts(self.id(), clusterId, logs, loops, new TopicOverrides(zk), toController, controller)));
+        Dispatcher dispatcher = new Dispatcher(handlers(new Parts(
+                self.id(),
+                clusterId,
+                logs,
+                loops,
+                new TopicOverrides(zk),
+                LogDirEvents.reporter(zk, self.id()),
+                toController,
+                controller)));
         stopSteps.push(sockets::close);
 
         registration.register(self);
@@ -131,6 +140,7 @@ public final class Broker implements AutoCloseable {
             LogStore logs,
             EventLoopGroup loops,
             TopicOverrides overrides,
+            Runnable reportFailedDirectory,
             ControllerLink toController,
             Controller controller) {}
 
@@ -153,6 +163,10 @@ public final class Broker implements AutoCloseable {
         roles.listenTo(TopicNames.CONSUMER_OFFSETS, groups);
         metadata.onPartitionsDeleted(groups::onPartitionsDeleted);
         parts.overrides.watch(roles::onTopicChanged);
+        parts.logs.onDirectoryOffline(() -> {
+            parts.reportFailedDirectory.run();
+            roles.onDirectoryOffline();
+        });
 
         TopicCreator topics = new TopicCreator(config, parts.toController);
         ProducerIds producerIds = new ProducerIds(parts.id, epoch, parts.toController);
@@ -169,6 +183,7 @@ public final class Broker implements AutoCloseable {
         handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch, control));
         handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics, producerIds));
         handlers.addAll(GroupHandlers.of(groups, config, metadata, check, topics::createMissing));
+        handlers.add(new DescribeLogDirsHandler(parts.logs, workers));
         handlers.add(new DescribeConfigsHandler(config, parts.id, metadata, parts.overrides, workers));
         return handlers;
     }

@@ -57,7 +57,8 @@ record LeaderAndIsrHandler(ControlGate gate, Roles roles)
                 topicId,
                 new LeaderAndIsr(state.leader(), state.leaderEpoch(), state.isr(), state.partitionEpoch()),
                 state.replicas(),
-                leaders.get(state.leader()));
+                leaders.get(state.leader()),
+                state.isNew());
     }
 
     /** Fills both layouts, by name and by topic id; the version decides which is written. */

@@ -180,10 +180,12 @@ final class PendingProduce {
     private static long fail(ProduceResponse.Partition result, Throwable failure, int version) {
         RefusedException refusal = RefusedException.in(failure);
         if (refusal == null) {
-            boolean known = version >= FIRST_VERSION_WITH_STORAGE_ERROR;
-            result.errorCode(known ? ErrorCode.KAFKA_STORAGE_ERROR : ErrorCode.NOT_LEADER_OR_FOLLOWER);
+            result.errorCode(ErrorCode.KAFKA_STORAGE_ERROR);
         } else {
             result.errorCode(refusal.error()).errorMessage(refusal.explanation());
+        }
+        if (result.errorCode() == ErrorCode.KAFKA_STORAGE_ERROR && version < FIRST_VERSION_WITH_STORAGE_ERROR) {
+            result.errorCode(ErrorCode.NOT_LEADER_OR_FOLLOWER);
         }
         return result.baseOffset(-1).logAppendTimeMs(-1).baseOffset();
     }

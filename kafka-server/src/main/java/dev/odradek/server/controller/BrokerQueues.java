@@ -6,6 +6,7 @@ import dev.odradek.network.HostPort;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.Message;
 import dev.odradek.protocol.Request;
+import dev.odradek.protocol.message.LeaderAndIsrRequest;
 import dev.odradek.protocol.message.LeaderAndIsrResponse;
 import dev.odradek.protocol.message.StopReplicaRequest;
 import dev.odradek.protocol.message.StopReplicaResponse;
@@ -108,6 +109,10 @@ final class BrokerQueues {
         } else if (response instanceof LeaderAndIsrResponse answer) {
             errors.add(answer.errorCode());
             answer.topics().forEach(topic -> topic.partitionErrors().forEach(it -> errors.add(it.errorCode())));
+            if (errors.contains(ErrorCode.KAFKA_STORAGE_ERROR)) {
+                long brokerEpoch = ((LeaderAndIsrRequest) request).brokerEpoch();
+                inbox.onEvent(state -> state.onLeaderAndIsrAnswered(brokerId, brokerEpoch, answer));
+            }
             // Apache Kafka's answer for a partition whose leader epoch it has already.
             if (answer.errorCode() == ErrorCode.NONE) {
                 errors.remove(ErrorCode.STALE_CONTROLLER_EPOCH);

@@ -97,7 +97,7 @@ final class ControlRequests {
                 .zkVersion(state.partitionEpoch())
                 .replicas(partition.replicas)
                 .offlineReplicas(partition.replicas.stream()
-                        .filter(id -> !brokers.isLive(id))
+                        .filter(id -> !brokers.isLive(id) || !partition.hasDiskOn(id))
                         .toList());
     }
 

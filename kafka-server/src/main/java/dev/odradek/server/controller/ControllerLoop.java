@@ -7,6 +7,7 @@ import dev.odradek.server.zk.ClusterSnapshot;
 import dev.odradek.server.zk.ClusterWriter;
 import dev.odradek.server.zk.ControllerSeat;
 import dev.odradek.server.zk.ControllerTerm;
+import dev.odradek.server.zk.LogDirEvents;
 import dev.odradek.server.zk.RegisteredBroker;
 import dev.odradek.server.zk.ZkClient;
 import dev.odradek.server.zk.ZkException;
@@ -31,6 +32,7 @@ final class ControllerLoop implements Runnable {
     private final BrokerQueues queues;
     private final ControllerSeat seat;
     private final ClusterReader reader;
+    private final LogDirEvents logDirEvents;
     private final List<Command<?>> unanswered = new ArrayList<>();
 
     /** Null while another broker is the controller. */
@@ -48,6 +50,7 @@ final class ControllerLoop implements Runnable {
         this.queues = queues;
         this.seat = new ControllerSeat(zk, settings.brokerId(), inbox);
         this.reader = new ClusterReader(zk, inbox::onBrokersChanged, inbox::onTopicChanged);
+        this.logDirEvents = new LogDirEvents(zk, inbox::onLogDirEvent);
     }
 
     static RefusedException notController() {
@@ -109,6 +112,9 @@ final class ControllerLoop implements Runnable {
             return;
         }
         ControllerState active = state == null || batch.reload ? load(current) : refresh(state, batch);
+        if (batch.logDirs || active != state) {
+            logDirEvents.readAndWatch().forEach(active::onLogDirEvent);
+        }
         state = active;
         batch.events.forEach(event -> event.accept(active));
         unanswered.removeIf(command -> command.answer.isDone());
@@ -169,6 +175,7 @@ final class ControllerLoop implements Runnable {
             LOG.info("Broker {} is no longer the controller of epoch {}", settings.brokerId(), ended.epoch());
             queues.serve(List.of());
             reader.stopWatching();
+            logDirEvents.stopWatching();
         }
     }
 

@@ -6,9 +6,11 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.AlterPartitionRequest;
 import dev.odradek.protocol.message.AlterPartitionResponse;
+import dev.odradek.protocol.message.LeaderAndIsrResponse;
 import dev.odradek.protocol.message.StopReplicaRequest;
 import dev.odradek.protocol.message.StopReplicaResponse;
 import dev.odradek.server.zk.ClusterSnapshot;
+import dev.odradek.server.zk.LogDirEvents;
 import dev.odradek.server.zk.RegisteredBroker;
 import dev.odradek.server.zk.StoredTopic;
 import dev.odradek.server.zk.TopicAssignment;
@@ -68,6 +70,7 @@ public final class ControllerState {
             if (brokers.isLive(id)) {
                 outbox.tellEverything(id);
             }
+            topics.hostedBy(id).forEach(partition -> partition.forgetFailedDisk(id));
             affected.addAll(topics.hostedBy(id));
         }
         for (Partition partition : affected) {
@@ -84,6 +87,39 @@ public final class ControllerState {
     /** Requests to this broker were dropped. */
     public void onRequestsLost(int brokerId) {
         outbox.tellEverything(brokerId);
+    }
+
+    public void onLogDirEvent(LogDirEvents.Notice notice) {
+        Integer brokerId = notice.brokerId();
+        if (brokerId != null) {
+            outbox.tellEverything(brokerId);
+        }
+        outbox.write(new ZkWrite.RemoveLogDirEvent(notice.name()));
+    }
+
+    /** A storage error means that the replica is offline for the rest of that broker's run. */
+    public void onLeaderAndIsrAnswered(int brokerId, long brokerEpoch, LeaderAndIsrResponse response) {
+        if (!brokers.isLiveAt(brokerId, brokerEpoch)) {
+            return;
+        }
+        for (LeaderAndIsrResponse.Topic answered : response.topics()) {
+            Topic topic = topics.withId(answered.topicId());
+            for (LeaderAndIsrResponse.Partition result : answered.partitionErrors()) {
+                if (topic != null
+                        && result.errorCode() == ErrorCode.KAFKA_STORAGE_ERROR
+                        && result.partitionIndex() < topic.partitions.size()) {
+                    onDiskFailed(topic.partitions.get(result.partitionIndex()), brokerId);
+                }
+            }
+        }
+    }
+
+    private void onDiskFailed(Partition partition, int brokerId) {
+        if (partition.hasDiskOn(brokerId)) {
+            partition.noteFailedDisk(brokerId);
+            elections.review(partition);
+            outbox.listingChanged(partition);
+        }
     }
 
     public void onStopReplicaAnswered(int brokerId, StopReplicaRequest request, StopReplicaResponse response) {
@@ -124,7 +160,7 @@ public final class ControllerState {
             elections.review(partition);
             if (partition.isInService()
                     && partition.state.leader() == brokerId
-                    && partition.replicas.stream().anyMatch(brokers::isEligible)) {
+                    && partition.replicas.stream().anyMatch(id -> brokers.isEligible(id) && partition.hasDiskOn(id))) {
                 remaining.add(partition.id);
             }
         }

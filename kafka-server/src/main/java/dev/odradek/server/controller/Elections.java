@@ -55,8 +55,10 @@ final class Elections {
     /** The best group to draw the leader from, or none. */
     private List<Integer> chooseIsr(Partition partition, IntPredicate restarted) {
         LeaderAndIsr state = partition.state;
-        List<Integer> eligible =
-                partition.replicas.stream().filter(brokers::isEligible).toList();
+        List<Integer> eligible = partition.replicas.stream()
+                .filter(brokers::isEligible)
+                .filter(partition::hasDiskOn)
+                .toList();
         if (state.equals(Partition.NEVER_LED)) {
             return eligible;
         }
@@ -67,7 +69,10 @@ final class Elections {
             return stayed;
         }
         int leader = state.leader();
-        if (brokers.isLive(leader) && !restarted.test(leader) && partition.replicas.contains(leader)) {
+        if (brokers.isLive(leader)
+                && partition.hasDiskOn(leader)
+                && !restarted.test(leader)
+                && partition.replicas.contains(leader)) {
             // It is stopping and has no successor, so it serves to the end.
             return List.of(leader);
         }

@@ -24,6 +24,7 @@ final class Inbox implements ControllerSeat.Listener {
         boolean reload;
         boolean seat;
         boolean brokers;
+        boolean logDirs;
     }
 
     @Override
@@ -47,6 +48,10 @@ final class Inbox implements ControllerSeat.Listener {
 
     synchronized void onBrokersChanged() {
         batch().brokers = true;
+    }
+
+    synchronized void onLogDirEvent() {
+        batch().logDirs = true;
     }
 
     synchronized void onTopicChanged(String name) {

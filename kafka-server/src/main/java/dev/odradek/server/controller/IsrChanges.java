@@ -95,7 +95,8 @@ final class IsrChanges {
             boolean repeatAfterLostReply = distinct.equals(Set.copyOf(state.isr()));
             return repeatAfterLostReply ? ErrorCode.NONE : ErrorCode.INVALID_UPDATE_VERSION;
         }
-        if (!members.stream().allMatch(member -> state.isr().contains(member.brokerId()) || mayJoin(member))) {
+        if (!members.stream()
+                .allMatch(member -> state.isr().contains(member.brokerId()) || mayJoin(member, partition))) {
             return version >= FIRST_VERSION_WITH_IDS ? ErrorCode.INELIGIBLE_REPLICA : ErrorCode.OPERATION_NOT_ATTEMPTED;
         }
         partition.state = new LeaderAndIsr(sender, state.leaderEpoch(), isr, state.partitionEpoch() + 1);
@@ -104,8 +105,10 @@ final class IsrChanges {
     }
 
     /** What the leader saw of an earlier run of the broker says nothing about the log that it has now. */
-    private boolean mayJoin(AlterPartitionRequest.Member member) {
-        return brokers.isEligible(member.brokerId()) && brokers.isLiveAt(member.brokerId(), member.brokerEpoch());
+    private boolean mayJoin(AlterPartitionRequest.Member member, Partition partition) {
+        return partition.hasDiskOn(member.brokerId())
+                && brokers.isEligible(member.brokerId())
+                && brokers.isLiveAt(member.brokerId(), member.brokerEpoch());
     }
 
     private static List<AlterPartitionRequest.Member> membersOf(AlterPartitionRequest.Partition proposal, int version) {

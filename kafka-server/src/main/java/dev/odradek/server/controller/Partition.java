@@ -3,6 +3,7 @@ package dev.odradek.server.controller;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.server.metadata.LeaderAndIsr;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The controller's record of a partition. */
 final class Partition {
@@ -17,10 +18,27 @@ final class Partition {
     /** Its state znode is malformed. Without the ISR and the epoch no election is safe, so it is left alone. */
     boolean unreadable;
 
+    /** The live brokers whose replica lies in a log directory that is offline. */
+    private List<Integer> failedDisks = List.of();
+
     Partition(Topic topic, int index, List<Integer> replicas) {
         this.topic = topic;
         this.id = new TopicPartition(topic.name, index);
         this.replicas = replicas;
+    }
+
+    boolean hasDiskOn(int brokerId) {
+        return !failedDisks.contains(brokerId);
+    }
+
+    void noteFailedDisk(int brokerId) {
+        failedDisks = Stream.concat(failedDisks.stream(), Stream.of(brokerId)).toList();
+    }
+
+    void forgetFailedDisk(int brokerId) {
+        if (!hasDiskOn(brokerId)) {
+            failedDisks = failedDisks.stream().filter(id -> id != brokerId).toList();
+        }
     }
 
     /** Whether its replicas should be running. */

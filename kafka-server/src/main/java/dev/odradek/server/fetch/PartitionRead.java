@@ -122,9 +122,10 @@ final class PartitionRead {
     /**
      * Reads up to {@code roomBytes}, or one batch of any size if it is the {@code first} data of the response.
      *
+     * @param spareFile whether to do without keeping the segment open until the response is sent
      * @return false, with nothing done, if that needs the disk and {@code mayBlock} is not set
      */
-    boolean readRecords(int roomBytes, boolean first, boolean mayBlock) {
+    boolean readRecords(int roomBytes, boolean first, boolean mayBlock, boolean spareFile) {
         int maxBytes = Math.max(0, Math.min(roomBytes, position.partitionMaxBytes()));
         if (source == null || (maxBytes == 0 && !first)) {
             return true;
@@ -141,13 +142,15 @@ final class PartitionRead {
                 release();
                 return false;
             }
+            if (spareFile) {
+                slice.moveToMemoryIfSmall();
+            }
             source.requireCurrent();
             answer.records(slice);
         } catch (RefusedException e) {
             fail(e.error());
         } catch (UncheckedIOException e) {
-            boolean known = reader.version() >= FIRST_VERSION_WITH_STORAGE_ERROR;
-            fail(known ? ErrorCode.KAFKA_STORAGE_ERROR : ErrorCode.NOT_LEADER_OR_FOLLOWER);
+            fail(ErrorCode.KAFKA_STORAGE_ERROR);
         }
         return true;
     }
@@ -189,7 +192,8 @@ final class PartitionRead {
         release();
         // Only the leader can say that an offset does not exist, on which a consumer resets its position.
         boolean askLeader = atFollower && error == ErrorCode.OFFSET_OUT_OF_RANGE;
-        answer.errorCode(askLeader ? ErrorCode.NOT_LEADER_OR_FOLLOWER : error)
+        boolean unknown = error == ErrorCode.KAFKA_STORAGE_ERROR && reader.version() < FIRST_VERSION_WITH_STORAGE_ERROR;
+        answer.errorCode(askLeader || unknown ? ErrorCode.NOT_LEADER_OR_FOLLOWER : error)
                 .highWatermark(-1)
                 .lastStableOffset(-1)
                 .logStartOffset(-1);

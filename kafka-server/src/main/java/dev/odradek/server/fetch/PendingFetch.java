@@ -13,6 +13,9 @@ import java.util.concurrent.CompletableFuture;
  * lets go of what it read and waits. It runs on the event loop, but for reads of older data, which go to a worker.
  */
 final class PendingFetch {
+    /** A response with more partitions than this would take too many of the process's file descriptors. */
+    private static final int MAX_OPEN_FILES = 256;
+
     final CompletableFuture<FetchResponse> response = new CompletableFuture<>();
 
     private final Fetches.Sources sources;
@@ -25,6 +28,7 @@ final class PendingFetch {
     private long deadlineMs;
     private int readsDone;
     private int bytesRead;
+    private int filesRead;
     private boolean onWorker;
     private boolean wokenMeanwhile;
 
@@ -67,10 +71,11 @@ final class PendingFetch {
     private boolean readRecords(boolean mayBlock) {
         for (; readsDone < reads.size(); readsDone++) {
             PartitionRead read = reads.get(readsDone);
-            if (!read.readRecords(maxBytes - bytesRead, bytesRead == 0, mayBlock)) {
+            if (!read.readRecords(maxBytes - bytesRead, bytesRead == 0, mayBlock, filesRead >= MAX_OPEN_FILES)) {
                 return false;
             }
             bytesRead += read.sizeInBytes();
+            filesRead += Integer.signum(read.sizeInBytes());
         }
         return true;
     }
@@ -159,5 +164,6 @@ final class PendingFetch {
         reads.clear();
         readsDone = 0;
         bytesRead = 0;
+        filesRead = 0;
     }
 }

@@ -8,8 +8,10 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -19,12 +21,12 @@ import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The threads on which the logs do their slow work, their clock, and where their disk errors go. */
+/** The threads on which one directory's logs do their slow work, their clock, and where their disk errors go. */
 final class Chores {
     private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
 
     /** So that neither a long sync nor a long unlink holds up retention and the checkpoints. */
-    private static final int THREADS = 3;
+    private static final int THREADS = 4;
 
     interface Task {
         void run() throws IOException;
@@ -38,8 +40,11 @@ final class Chores {
     private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(
             THREADS, new DefaultThreadFactory("log-chores", true), new ThreadPoolExecutor.DiscardPolicy());
     private final CompletableFuture<IOException> firstFailure = new CompletableFuture<>();
+    private final Set<Path> awaitingDeletion = ConcurrentHashMap.newKeySet();
+    private final DiskSpace space;
 
-    Chores(LongSupplier clockMs) {
+    Chores(LongSupplier clockMs, DiskSpace space) {
+        this.space = space;
         this.clockMs = clockMs;
         // The next start removes what is left to delete.
         threads.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
@@ -49,28 +54,52 @@ final class Chores {
         return clockMs.getAsLong();
     }
 
-    void onFailure(Consumer<IOException> listener) {
-        firstFailure.thenAccept(listener);
+    /** Completes, on the thread that met it, with the error that takes the directory offline. */
+    CompletableFuture<IOException> failure() {
+        return firstFailure;
     }
 
     boolean hasFailed() {
         return firstFailure.isDone();
     }
 
-    /** Reports a failed write, and returns what to throw. */
+    /** Reports a failed write, and returns what to throw. Only a shortage, which passes, leaves the directory online. */
     UncheckedIOException failed(IOException cause) {
-        firstFailure.complete(cause);
+        if (String.valueOf(cause.getMessage()).contains("Too many open files")) {
+            LOG.warn("Out of file descriptors; raise the limit (ulimit -n): {}", cause.getMessage());
+        } else if (!space.explains(cause)) {
+            firstFailure.complete(cause);
+        }
         return new UncheckedIOException(cause);
     }
 
+    /** Runs a write that can be made up for later, or done without, if there is no room for it. */
+    void unlessFull(Task write) throws IOException {
+        try {
+            write.run();
+        } catch (IOException e) {
+            if (!space.explains(e)) {
+                throw e;
+            }
+        }
+    }
+
     void every(long periodMs, Task task) {
-        threads.scheduleWithFixedDelay(() -> attempt(task), periodMs, periodMs, TimeUnit.MILLISECONDS);
+        threads.scheduleWithFixedDelay(() -> inBackground(task), periodMs, periodMs, TimeUnit.MILLISECONDS);
+    }
+
+    void after(long delayMs, Task task) {
+        threads.schedule(() -> inBackground(task), delayMs, TimeUnit.MILLISECONDS);
     }
 
     void deleteLater(List<Path> paths, long delayMs) {
-        for (Path path : paths) {
-            threads.schedule(() -> deleteQuietly(path), delayMs, TimeUnit.MILLISECONDS);
-        }
+        awaitingDeletion.addAll(paths);
+        paths.forEach(path -> after(delayMs, () -> deleteQuietly(path)));
+    }
+
+    /** Cuts the delays short. A reader that has a file open keeps it. */
+    void deleteNow() {
+        awaitingDeletion.forEach(this::deleteQuietly);
     }
 
     /** Waits for the tasks that are running. They are not interrupted, since that would close shared files. */
@@ -112,21 +141,40 @@ final class Chores {
         }
     }
 
-    private void attempt(Task task) {
+    /** As {@link #inParallel}, for a step that deals with its own disk errors. */
+    static <T> void forEachInParallel(Collection<T> items, int maxThreads, Consumer<T> step) {
         try {
-            task.run();
+            inParallel(items, maxThreads, step::accept);
         } catch (IOException e) {
-            LOG.error("A log directory has failed: {}", e.toString());
-            firstFailure.complete(e);
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Reports a disk error in place of throwing it, and does nothing in a directory that is offline. */
+    void attempt(Task task) {
+        try {
+            if (!hasFailed()) {
+                task.run();
+            }
+        } catch (IOException e) {
+            failed(e);
+        }
+    }
+
+    private void inBackground(Task task) {
+        try {
+            attempt(task);
         } catch (RuntimeException e) {
             LOG.error("A background task of the logs has failed", e);
         }
     }
 
     /** Nothing depends on a deletion, and the next start tries again. */
-    private static void deleteQuietly(Path path) {
+    private void deleteQuietly(Path path) {
         try {
-            Disk.deleteTree(path);
+            if (awaitingDeletion.remove(path)) {
+                Disk.deleteTree(path);
+            }
         } catch (IOException e) {
             LOG.warn("Could not delete {}: {}", path, e.toString());
         }

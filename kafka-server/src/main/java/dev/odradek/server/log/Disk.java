@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardOpenOption.READ;
 
 import java.io.IOException;
+import java.io.SyncFailedException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
@@ -54,6 +55,16 @@ final class Disk {
         }
     }
 
+    /** Writes at the end of a file, all or nothing: a disk that fills up takes the first part and refuses the rest. */
+    static void append(FileChannel channel, ByteBuffer bytes, long end) throws IOException {
+        try {
+            writeFully(channel, bytes, end);
+        } catch (IOException e) {
+            channel.truncate(end);
+            throw e;
+        }
+    }
+
     /** A crash of the process leaves the old contents or the new. */
     static void replace(Path file, byte[] contents) throws IOException {
         Files.move(Files.write(withEnding(file, TEMPORARY), contents), file, StandardCopyOption.ATOMIC_MOVE);
@@ -70,9 +81,17 @@ final class Disk {
     /** Syncs a file or a directory. One that has been deleted has nothing left to lose. */
     static void sync(Path path) throws IOException {
         try (FileChannel channel = FileChannel.open(path, READ)) {
-            channel.force(true);
+            force(channel, path);
         } catch (NoSuchFileException deleted) {
             return;
+        }
+    }
+
+    private static void force(FileChannel channel, Path path) throws SyncFailedException {
+        try {
+            channel.force(true);
+        } catch (IOException e) {
+            throw new SyncFailedException("Cannot sync " + path + ": " + e);
         }
     }
 

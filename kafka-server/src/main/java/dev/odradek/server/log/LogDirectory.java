@@ -4,6 +4,7 @@ import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
+import dev.odradek.server.metadata.TopicNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,9 +14,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +36,7 @@ final class LogDirectory {
     private static final long IDLE_MS = 30_000;
 
     private final Path path;
-    private final DirectoryLock lock;
+    private final DiskSpace space;
     private final Chores chores;
     private final OpenFiles openFiles;
     private final LogPolicy defaultPolicy;
@@ -48,18 +51,28 @@ final class LogDirectory {
     private final Set<PartitionLog> busyLogs = ConcurrentHashMap.newKeySet();
 
     private volatile boolean offsetsChanged;
+    private volatile boolean checkpointsOwed;
+    private volatile @Nullable DirectoryLock lock;
     private boolean stoppedCleanly;
 
-    LogDirectory(Path path, Chores chores, OpenFiles openFiles, LogPolicy defaultPolicy, ProducerBudget producerBudget)
-            throws IOException {
+    LogDirectory(
+            Path path,
+            LongSupplier clockMs,
+            OpenFiles openFiles,
+            LogPolicy defaultPolicy,
+            ProducerBudget producerBudget) {
         this.path = path;
-        this.chores = chores;
+        this.space = new DiskSpace(path);
+        this.chores = new Chores(clockMs, space);
         this.openFiles = openFiles;
         this.defaultPolicy = defaultPolicy;
         this.producerBudget = producerBudget;
         highWatermarks = new OffsetCheckpoint(path.resolve("replication-offset-checkpoint"));
         recoveryPoints = new OffsetCheckpoint(path.resolve("recovery-point-offset-checkpoint"));
         startOffsets = new OffsetCheckpoint(path.resolve("log-start-offset-checkpoint"));
+    }
+
+    void lock() throws IOException {
         if (!Files.isDirectory(path)) {
             Files.createDirectories(path);
         }
@@ -90,8 +103,46 @@ final class LogDirectory {
         return producerBudget;
     }
 
-    int logCount() {
-        return logs.size();
+    DiskSpace space() {
+        return space;
+    }
+
+    Set<PartitionLog> logs() {
+        return logs;
+    }
+
+    boolean isOnline() {
+        return !chores.hasFailed();
+    }
+
+    /** Refuses an append that must not be tried. The internal topics go on for longer, so that groups can read. */
+    void requireRoom(TopicPartition id, int bytes) {
+        if (!isOnline() || !space.take(bytes, TopicNames.isInternal(id.topic()))) {
+            throw new RefusedException(
+                    ErrorCode.KAFKA_STORAGE_ERROR,
+                    "The disk that holds " + id + (isOnline() ? " is full" : " has failed"));
+        }
+    }
+
+    /** Notices that the directory has gone, that its disk has filled up, or that there is room again. */
+    void checkDisk() throws IOException {
+        // Writes to open files go on succeeding in a directory that was removed or unmounted.
+        Files.size(path.resolve(MetaProperties.NAME));
+        if (space.isFull()) {
+            applyRetention();
+            chores.deleteNow();
+        }
+        space.dropBallastIfNeeded();
+        // A checkpoint from before a truncation must be gone before other records take those offsets.
+        if (checkpointsOwed) {
+            writeCheckpoints();
+        }
+        space.measure();
+        space.layBallastIfMissing();
+    }
+
+    void applyRetention() {
+        logs.forEach(log -> chores.attempt(() -> log.applyRetention(chores.nowMs())));
     }
 
     /** Reads the checkpoints and lists the partitions, changing nothing. */
@@ -120,6 +171,8 @@ final class LogDirectory {
 
     /** From here on a crash must lead to a recovery. */
     void beginChanges() throws IOException {
+        space.dropBallastIfNeeded();
+        space.measure();
         if (Files.deleteIfExists(path.resolve(CLEAN_STOP_MARKER))) {
             Disk.sync(path);
         }
@@ -148,7 +201,8 @@ final class LogDirectory {
             throw new RefusedException(ErrorCode.INVALID_TOPIC_EXCEPTION, "'" + id + "' cannot name a directory");
         }
         forgetDeleted(id);
-        Path home = Files.createDirectory(pathOf(id));
+        // An earlier try may have run out of room half way.
+        Path home = Files.createDirectories(pathOf(id));
         Segments segments = new Segments(List.of(Segment.create(home, 0, openFiles, chores.nowMs())));
         LogContents contents = new LogContents(home, openFiles, segments, LeaderEpochs.NONE, new Producers(0));
         LogFiles files = new LogFiles(contents, new SnapshotFiles(home, List.of()), chores, 0, LeaderEpochs.NONE);
@@ -231,12 +285,28 @@ final class LogDirectory {
         Disk.replaceDurably(path.resolve(CLEAN_STOP_MARKER), "{\"version\":0,\"brokerEpoch\":" + brokerEpoch + "}");
     }
 
-    void unlock() throws IOException {
-        lock.release();
+    /** Lets go of every file and writes nothing. */
+    void abandon() {
+        chores.stop();
+        logs.forEach(log -> log.files().close());
+        try {
+            unlock();
+        } catch (IOException e) {
+            LOG.warn("Could not unlock {}: {}", path, e.toString());
+        }
+    }
+
+    private synchronized void unlock() throws IOException {
+        DirectoryLock held = lock;
+        lock = null;
+        if (held != null) {
+            held.release();
+        }
     }
 
     private synchronized void writeCheckpoints(ToLongFunction<PartitionLog> recoveryPoint) throws IOException {
         offsetsChanged = false;
+        checkpointsOwed = true;
         highWatermarks.write(logs, PartitionLog::highWatermark);
         recoveryPoints.write(logs, recoveryPoint);
         // The name of the first segment already tells a start offset that lies on its boundary.
@@ -244,6 +314,7 @@ final class LogDirectory {
             long startOffset = log.startOffset();
             return startOffset > log.contents().segments().first().baseOffset() ? startOffset : -1;
         });
+        checkpointsOwed = false;
     }
 
     private static boolean isDeleted(String name) {

@@ -29,7 +29,7 @@ final class LogFiles {
         this.snapshots = snapshots;
         this.chores = chores;
         this.recoveryPoint = recoveryPoint;
-        this.indexedOffset = log.segments().active().baseOffset();
+        this.indexedOffset = recoveryPoint;
         this.writtenEpochs = writtenEpochs;
     }
 
@@ -90,8 +90,18 @@ final class LogFiles {
         if (expired.isEmpty()) {
             return false;
         }
-        writeSnapshots();
         Segments kept = log.segments();
+        // On a full disk the deletion matters more.
+        chores.unlessFull(() -> saveProducersOf(expired, kept));
+        for (Segment segment : expired) {
+            chores.deleteLater(segment.setAside(), policy.deleteDelayMs());
+        }
+        snapshots.prune(kept.all());
+        return true;
+    }
+
+    private void saveProducersOf(List<Segment> expired, Segments kept) throws IOException {
+        writeSnapshots();
         long keptOffset = kept.first().baseOffset();
         if (!snapshots.has(keptOffset)) {
             // A crash lost the snapshot of that roll, and this is the last chance to learn it from the records.
@@ -103,11 +113,6 @@ final class LogFiles {
             snapshots.syncFrom(keptOffset);
             Disk.sync(log.path());
         }
-        for (Segment segment : expired) {
-            chores.deleteLater(segment.setAside(), policy.deleteDelayMs());
-        }
-        snapshots.prune(kept.all());
-        return true;
     }
 
     synchronized void truncateTo(long offset, LogPolicy policy, long nowMs) throws IOException {

@@ -44,6 +44,10 @@ final class LogRecovery {
         examine(listing.segments());
     }
 
+    LogDirectory directory() {
+        return directory;
+    }
+
     /** The second step. */
     PartitionLog recover() throws IOException {
         if (listing.tidy()) {
@@ -149,7 +153,7 @@ final class LogRecovery {
             segment.cut(intactBytes, segment.nextOffset());
         }
         segment.index().seal();
-        segment.index().write();
+        directory.chores().unlessFull(segment.index()::write);
         if (mustBeWhole) {
             LOG.warn(
                     "Rebuilt the missing or damaged indexes of {}",

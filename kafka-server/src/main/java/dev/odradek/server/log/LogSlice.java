@@ -1,5 +1,6 @@
 package dev.odradek.server.log;
 
+import dev.odradek.network.Transport;
 import dev.odradek.protocol.Records;
 import dev.odradek.protocol.WireWriter;
 import io.netty.buffer.ByteBuf;
@@ -19,11 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class LogSlice implements Records {
     public static final LogSlice EMPTY = new LogSlice(null, null, 0, 0, Long.MAX_VALUE);
 
+    /** Of larger slices, too few fit into one response to use up the descriptors. */
+    private static final int MAX_MEMORY_BYTES = 64 << 10;
+
     private final @Nullable FileChannel channel;
     private final int position;
     private final int size;
     private final long nextOffset;
     private @Nullable SegmentFile pinned;
+    private @Nullable ByteBuf inMemory;
 
     /** Takes over a pin. */
     LogSlice(@Nullable SegmentFile pinned, @Nullable FileChannel channel, int position, int size, long nextOffset) {
@@ -56,9 +61,18 @@ public final class LogSlice implements Records {
         }
     }
 
+    /** Lets the file be closed before the slice is released. */
+    public void moveToMemoryIfSmall() {
+        if (pinned != null && size <= MAX_MEMORY_BYTES) {
+            ByteBuf copy = copy(Transport.BUFFERS);
+            release();
+            inMemory = copy;
+        }
+    }
+
     @Override
     public void writeTo(WireWriter out) {
-        if (size == 0 || out.prefersCopy(size)) {
+        if (size == 0 || inMemory != null || out.prefersCopy(size)) {
             copyTo(out.buffer());
         } else {
             out.attach(
@@ -72,9 +86,17 @@ public final class LogSlice implements Records {
             pinned.unpin();
             pinned = null;
         }
+        if (inMemory != null) {
+            inMemory.release();
+            inMemory = null;
+        }
     }
 
     private void copyTo(ByteBuf out) {
+        if (inMemory != null) {
+            out.writeBytes(inMemory, 0, size);
+            return;
+        }
         try {
             for (int done = 0; done < size; ) {
                 int read = out.writeBytes(channel, (long) position + done, size - done);

@@ -2,18 +2,12 @@ package dev.odradek.server.log;
 
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
-import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
-import dev.odradek.server.support.StartupException;
+import dev.odradek.server.support.Threads;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,10 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +31,7 @@ import org.slf4j.LoggerFactory;
 public final class LogStore {
     private static final Logger LOG = LoggerFactory.getLogger(LogStore.class);
 
+    private static final long DISK_CHECK_PERIOD_MS = 500;
     private static final long BACKLOG_PERIOD_MS = 500;
     private static final long SYNC_PERIOD_MS = 10_000;
     private static final long IDLE_FILE_PERIOD_MS = 30_000;
@@ -47,18 +41,21 @@ public final class LogStore {
     private static final int SYNC_THREADS = 32;
 
     private final BrokerConfig config;
-    private final Chores chores;
+    private final LongSupplier clockMs;
     private final OpenFiles openFiles;
     private final ProducerBudget producerBudget;
     private final List<LogDirectory> directories = new ArrayList<>();
-    private final List<MetaProperties> owners = new ArrayList<>();
+    private final LogLoading loading = new LogLoading(directories);
     private final Map<TopicPartition, PartitionLog> logs = new ConcurrentHashMap<>();
+    /** Set if a directory was offline from the start, so that nobody knows which partitions it holds. */
+    private boolean partlyUnknown;
+
     private boolean loaded;
     private boolean closed;
 
     private LogStore(BrokerConfig config, LongSupplier clockMs, OpenFiles openFiles) {
         this.config = config;
-        this.chores = new Chores(clockMs);
+        this.clockMs = clockMs;
         this.openFiles = openFiles;
         this.producerBudget = new ProducerBudget(config);
     }
@@ -71,19 +68,16 @@ public final class LogStore {
     static LogStore lock(BrokerConfig config, LongSupplier clockMs, OpenFiles openFiles) {
         LogStore store = new LogStore(config, clockMs, openFiles);
         LogPolicy defaultPolicy = LogPolicy.of(config.topicSettings(Map.of()));
-        store.duringStart(() -> {
-            for (Path path : config.logDirs()) {
-                store.directories.add(
-                        new LogDirectory(path, store.chores, openFiles, defaultPolicy, store.producerBudget));
-                store.owners.add(MetaProperties.read(path));
-            }
-        });
+        config.logDirs()
+                .forEach(path -> store.directories.add(
+                        new LogDirectory(path, clockMs, openFiles, defaultPolicy, store.producerBudget)));
+        store.duringStart(store.loading::lock);
         return store;
     }
 
     /** The broker id on disk. */
     public OptionalInt brokerId() {
-        return owners.stream()
+        return loading.owners().stream()
                 .map(MetaProperties::brokerId)
                 .filter(Objects::nonNull)
                 .mapToInt(Integer::intValue)
@@ -92,7 +86,7 @@ public final class LogStore {
 
     /** The cluster id on disk. */
     public @Nullable String clusterId() {
-        return owners.stream()
+        return loading.owners().stream()
                 .map(MetaProperties::clusterId)
                 .filter(Objects::nonNull)
                 .findFirst()
@@ -102,10 +96,19 @@ public final class LogStore {
     /** Recovers the logs and starts the background work. A store that fails to load is closed. */
     public void load(int brokerId, String clusterId) {
         recover(brokerId, clusterId);
-        chores.every(BACKLOG_PERIOD_MS, this::writeBacklogs);
-        chores.every(SYNC_PERIOD_MS, this::syncClosedSegments);
-        chores.every(config.get(BrokerKeys.REPLICA_HIGH_WATERMARK_CHECKPOINT_INTERVAL_MS), this::writeCheckpoints);
-        chores.every(config.get(BrokerKeys.LOG_RETENTION_CHECK_INTERVAL_MS), this::applyRetention);
+        online().forEach(this::startChores);
+    }
+
+    /** Each directory has threads of its own, so that a slow disk holds up no other. */
+    private void startChores(LogDirectory directory) {
+        Chores chores = directory.chores();
+        chores.every(DISK_CHECK_PERIOD_MS, directory::checkDisk);
+        chores.every(BACKLOG_PERIOD_MS, directory::writeBacklogs);
+        chores.every(SYNC_PERIOD_MS, directory::syncClosedSegments);
+        chores.every(
+                config.get(BrokerKeys.REPLICA_HIGH_WATERMARK_CHECKPOINT_INTERVAL_MS),
+                directory::writeCheckpointsIfChanged);
+        chores.every(config.get(BrokerKeys.LOG_RETENTION_CHECK_INTERVAL_MS), directory::applyRetention);
         chores.every(
                 Math.min(config.get(BrokerKeys.PRODUCER_ID_EXPIRATION_MS), MAX_PRODUCER_EXPIRY_PERIOD_MS),
                 this::expireProducers);
@@ -123,118 +126,146 @@ public final class LogStore {
                 config.isSet(BrokerKeys.NUM_RECOVERY_THREADS_PER_DATA_DIR)
                         ? 1
                         : Runtime.getRuntime().availableProcessors());
-        duringStart(() -> {
-            owners.forEach(owner -> owner.requireOwner(brokerId, clusterId));
-            Map<TopicPartition, LogDirectory> homes = survey();
-            Queue<LogRecovery> recoveries = new ConcurrentLinkedQueue<>();
-            Chores.inParallel(
-                    homes.entrySet(), threads, home -> recoveries.add(new LogRecovery(home.getKey(), home.getValue())));
-            for (MetaProperties owner : owners) {
-                owner.writeIfIncomplete(brokerId, clusterId);
-            }
-            for (LogDirectory directory : directories) {
-                directory.beginChanges();
-            }
-            Chores.inParallel(recoveries, threads, recovery -> {
-                PartitionLog log = recovery.recover();
-                logs.put(log.id(), log);
-            });
-            writeCheckpoints();
-        });
+        duringStart(() -> loading.recover(brokerId, clusterId, threads));
+        directories.forEach(directory -> directory.logs().forEach(log -> logs.put(log.id(), log)));
+        partlyUnknown = online().size() < directories.size();
         expireProducers();
         loaded = true;
     }
 
-    /** Sets what hears of the first failed write, on whichever thread met it. The logs cannot be trusted after it. */
+    /** Sets what hears that the last directory has failed, on whichever thread met that. */
     public void onFailure(Consumer<IOException> listener) {
-        chores.onFailure(listener);
+        CompletableFuture.allOf(
+                        directories.stream().map(it -> it.chores().failure()).toArray(CompletableFuture<?>[]::new))
+                .thenRun(() ->
+                        listener.accept(directories.get(0).chores().failure().join()));
     }
 
+    /** Sets what runs, on a thread of its own, for each directory that is or goes offline. Its files close after that. */
+    public void onDirectoryOffline(Runnable listener) {
+        for (LogDirectory directory : directories) {
+            Consumer<IOException> takeOffline = cause -> {
+                LOG.error(
+                        "{} is offline, and so are its replicas. Repair it and restart this broker: {}",
+                        directory.path(),
+                        cause.toString());
+                listener.run();
+                directory.abandon();
+            };
+            directory.chores().failure().thenAcceptAsync(takeOffline, Threads.pool("log-failure", 1));
+        }
+    }
+
+    /** Those in the directories that are online. */
     public Collection<PartitionLog> logs() {
-        return Collections.unmodifiableCollection(logs.values());
+        return online().stream().flatMap(directory -> directory.logs().stream()).toList();
+    }
+
+    /** It blocks on the disks. */
+    public List<DirectoryUsage> usage() {
+        return directories.stream().map(DirectoryUsage::of).toList();
     }
 
     /**
-     * Finds or creates logs, given each one's topic id or {@link Uuid#ZERO_UUID}. A partition whose directory belongs to
-     * another topic of the same name is left out of the result.
+     * Whether a partition is, or may be, in a directory that is offline. It must then not be opened: an empty log in its
+     * place could be elected, and the other replicas would follow it.
+     */
+    public synchronized boolean isOffline(TopicPartition id, boolean isNew) {
+        PartitionLog log = logs.get(id);
+        return log == null ? partlyUnknown && !isNew : !log.directory().isOnline();
+    }
+
+    /** Whether the partition's directory belongs to another topic of the same name. */
+    public boolean holdsOtherTopic(TopicPartition id, Uuid topicId) {
+        PartitionLog log = logs.get(id);
+        return log != null
+                && !topicId.equals(log.topicId())
+                && !topicId.equals(Uuid.ZERO_UUID)
+                && !log.topicId().equals(Uuid.ZERO_UUID);
+    }
+
+    /**
+     * Finds or creates logs, given each one's topic id or {@link Uuid#ZERO_UUID}. It leaves out a partition for which
+     * it {@link #holdsOtherTopic}, and one whose disk has failed or has no room to create it.
      */
     public synchronized Map<TopicPartition, PartitionLog> open(Map<TopicPartition, Uuid> wanted) {
         if (!loaded || closed) {
             throw new IllegalStateException("The logs are not loaded");
         }
-        Map<TopicPartition, PartitionLog> found = new HashMap<>();
+        Map<TopicPartition, PartitionLog> found = new ConcurrentHashMap<>();
         Map<PartitionLog, Uuid> lackingId = new HashMap<>();
-        Set<LogDirectory> grown = new HashSet<>();
-        try {
-            for (Map.Entry<TopicPartition, Uuid> entry : wanted.entrySet()) {
-                PartitionLog log = logs.get(entry.getKey());
-                if (log == null) {
-                    log = create(entry.getKey());
-                    grown.add(log.directory());
-                }
-                Uuid topicId = entry.getValue();
-                if (topicId.equals(log.topicId()) || topicId.equals(Uuid.ZERO_UUID)) {
-                    found.put(log.id(), log);
-                } else if (log.topicId().equals(Uuid.ZERO_UUID)) {
-                    found.put(log.id(), log);
-                    lackingId.put(log, topicId);
-                }
+        Set<LogDirectory> changed = new HashSet<>();
+        wanted.forEach((id, topicId) -> {
+            PartitionLog log = logs.containsKey(id) ? logs.get(id) : create(id, changed);
+            if (log == null || holdsOtherTopic(id, topicId)) {
+                return;
             }
-            Chores.inParallel(
-                    lackingId.entrySet(), SYNC_THREADS, each -> each.getKey().adoptTopicId(each.getValue()));
-            for (LogDirectory directory : grown) {
-                Disk.sync(directory.path());
+            if (topicId.equals(log.topicId()) || topicId.equals(Uuid.ZERO_UUID)) {
+                found.put(id, log);
+            } else {
+                lackingId.put(log, topicId);
             }
-        } catch (IOException e) {
-            throw chores.failed(e);
-        }
+        });
+        Chores.forEachInParallel(
+                lackingId.keySet(),
+                SYNC_THREADS,
+                log -> log.directory().chores().attempt(() -> {
+                    log.adoptTopicId(Objects.requireNonNull(lackingId.get(log)));
+                    found.put(log.id(), log);
+                }));
+        changed.forEach(directory -> directory.chores().attempt(() -> Disk.sync(directory.path())));
+        found.values().removeIf(log -> !log.directory().isOnline());
         return found;
     }
 
-    /** Takes a log out at once, if there is one; its files go after file.delete.delay.ms. */
-    public synchronized void delete(TopicPartition id) {
-        PartitionLog log = closed ? null : logs.remove(id);
-        if (log != null) {
-            try {
-                log.directory().delete(log);
-            } catch (IOException e) {
-                throw chores.failed(e);
-            }
+    /**
+     * Takes a log out at once, if there is one; its files go after file.delete.delay.ms. False if it is still there, or
+     * may be, because of a failed disk.
+     */
+    public synchronized boolean delete(TopicPartition id) {
+        PartitionLog log = closed ? null : logs.get(id);
+        if (log == null) {
+            return !partlyUnknown;
         }
+        log.directory().chores().attempt(() -> {
+            log.directory().delete(log);
+            logs.remove(id);
+        });
+        return !logs.containsKey(id);
     }
 
-    /** Syncs and unlocks. The stop is marked as clean only if the logs were loaded and no write has failed. */
+    /** Syncs and unlocks. A directory is marked as stopped cleanly only if it was loaded and all of it is written. */
     public synchronized void close(long brokerEpoch) {
         if (closed) {
             return;
         }
-        chores.stop();
+        directories.forEach(directory -> directory.chores().stop());
         try {
-            if (loaded && !chores.hasFailed()) {
-                Chores.inParallel(logs.values(), SYNC_THREADS, PartitionLog::closeCleanly);
-                for (LogDirectory directory : directories) {
-                    directory.markCleanStop(brokerEpoch);
-                }
+            if (loaded) {
+                Chores.forEachInParallel(
+                        online(), directories.size(), directory -> closeCleanly(directory, brokerEpoch));
             }
-        } catch (IOException e) {
-            LOG.error("The logs could not be closed cleanly, so the next start will check them: {}", e.toString());
         } finally {
             abandon();
+        }
+    }
+
+    private static void closeCleanly(LogDirectory directory, long brokerEpoch) {
+        try {
+            Chores.inParallel(directory.logs(), SYNC_THREADS, PartitionLog::closeCleanly);
+            directory.markCleanStop(brokerEpoch);
+        } catch (IOException e) {
+            LOG.error(
+                    "{} could not be closed cleanly, so the next start will check it: {}",
+                    directory.path(),
+                    e.toString());
         }
     }
 
     /** Lets go of everything and writes nothing, as the end of the process would. */
     synchronized void abandon() {
         closed = true;
-        chores.stop();
-        logs.values().forEach(log -> log.files().close());
-        for (LogDirectory directory : directories) {
-            try {
-                directory.unlock();
-            } catch (IOException e) {
-                LOG.warn("Could not unlock {}: {}", directory.path(), e.toString());
-            }
-        }
+        directories.forEach(LogDirectory::abandon);
     }
 
     void writeBacklogs() throws IOException {
@@ -256,57 +287,37 @@ public final class LogStore {
     }
 
     void applyRetention() throws IOException {
-        for (PartitionLog log : logs.values()) {
-            log.applyRetention(chores.nowMs());
+        for (PartitionLog log : logs()) {
+            log.applyRetention(clockMs.getAsLong());
         }
     }
 
     void expireProducers() {
-        producerBudget.sweep(logs.values(), chores.nowMs());
+        producerBudget.sweep(logs(), clockMs.getAsLong());
     }
 
-    private PartitionLog create(TopicPartition id) throws IOException {
-        PartitionLog log = Collections.min(directories, Comparator.comparingInt(LogDirectory::logCount))
-                .create(id);
-        logs.put(id, log);
-        return log;
+    private List<LogDirectory> online() {
+        return directories.stream().filter(LogDirectory::isOnline).toList();
     }
 
-    private Map<TopicPartition, LogDirectory> survey() throws IOException {
-        Map<TopicPartition, LogDirectory> homes = new HashMap<>();
-        for (LogDirectory directory : directories) {
-            for (TopicPartition id : directory.survey()) {
-                LogDirectory other = homes.put(id, directory);
-                if (other != null) {
-                    throw new StartupException("Partition " + id + " is in both " + other.path() + " and "
-                            + directory.path() + ". Move the stale copy out of log.dirs.");
-                }
-            }
-        }
-        return homes;
+    /** In the directory with the fewest partitions, of those with room if there are any. */
+    private @Nullable PartitionLog create(TopicPartition id, Set<LogDirectory> changed) {
+        online().stream()
+                .min(Comparator.comparing((LogDirectory it) -> it.space().isFull())
+                        .thenComparingInt(it -> it.logs().size()))
+                .ifPresent(directory -> directory.chores().attempt(() -> {
+                    logs.put(id, directory.create(id));
+                    changed.add(directory);
+                }));
+        return logs.get(id);
     }
 
-    private void duringStart(Chores.Task task) {
+    private void duringStart(Runnable step) {
         try {
-            task.run();
-        } catch (IOException | RefusedException e) {
-            abandon();
-            throw new StartupException(
-                    "Cannot use the log directories: " + describe(e) + ". Correct that, or log.dirs.", e);
+            step.run();
         } catch (RuntimeException e) {
             abandon();
             throw e;
         }
-    }
-
-    /** The JDK's message for these is the bare path. */
-    private static @Nullable String describe(Exception e) {
-        if (e instanceof AccessDeniedException) {
-            return "no permission for " + e.getMessage();
-        }
-        if (e instanceof NoSuchFileException) {
-            return e.getMessage() + " does not exist and cannot be created";
-        }
-        return e instanceof FileAlreadyExistsException ? e.getMessage() + " is not a directory" : e.getMessage();
     }
 }

@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** The file meta.properties, which says whose a log directory is. Old ones lack the cluster id. */
 record MetaProperties(
         Path file, @Nullable Integer brokerId, @Nullable String clusterId) {
+    static final String NAME = "meta.properties";
+
     static MetaProperties read(Path directory) throws IOException {
-        Path file = directory.resolve("meta.properties");
+        Path file = directory.resolve(NAME);
         Properties properties = new Properties();
         try {
             properties.load(new StringReader(Objects.requireNonNullElse(Disk.readText(file), "")));

@@ -23,8 +23,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>The caller serialises the appends, {@link #beginEpoch}, {@link #truncateTo} and {@link #restartAt}. All else is
  * thread-safe, and the getters and {@link #readRecent} never wait for the disk. Refusals are RefusedException, with
- * NOT_LEADER_OR_FOLLOWER once the log is closed or deleted. Disk errors are UncheckedIOException, and those of writes
- * also reach {@link LogStore#onFailure}.
+ * NOT_LEADER_OR_FOLLOWER once the log is closed or deleted. An append is refused with KAFKA_STORAGE_ERROR
+ * while the disk is full. Disk errors are UncheckedIOException, and those of writes take the log directory offline.
  */
 public final class PartitionLog {
     private static final Logger LOG = LoggerFactory.getLogger(PartitionLog.class);
@@ -122,6 +122,7 @@ public final class PartitionLog {
                     "The batch has " + validated.sizeInBytes() + " bytes, but segment.bytes is "
                             + current.segmentBytes());
         }
+        directory.requireRoom(id, validated.sizeInBytes());
         boolean fromClient = !validated.isControl() && !TopicNames.isInternal(id.topic());
         try {
             Appended appended = contents.appendAsLeader(
@@ -164,6 +165,7 @@ public final class PartitionLog {
         if (accepted.isEmpty()) {
             return;
         }
+        directory.requireRoom(id, batches.readableBytes());
         if (startsInside) {
             restartAt(accepted.get(0).baseOffset());
         }

@@ -41,9 +41,10 @@ final class Segment {
 
     /** The empty indexes spare Apache Kafka and its tools a complaint. */
     static Segment create(Path directory, long baseOffset, OpenFiles openFiles, long nowMs) throws IOException {
-        Files.createFile(FileKind.LOG.in(directory, baseOffset));
         Files.write(FileKind.OFFSET_INDEX.in(directory, baseOffset), new byte[0]);
         Files.write(FileKind.TIME_INDEX.in(directory, baseOffset), new byte[0]);
+        // Last, so that a failure leaves no segment behind.
+        Files.createFile(FileKind.LOG.in(directory, baseOffset));
         return new Segment(directory, baseOffset, openFiles, 0, nowMs);
     }
 
@@ -99,7 +100,7 @@ final class Segment {
     void write(ByteBuf bytes, int start, int length) throws IOException {
         FileChannel channel = file.pin();
         try {
-            Disk.writeFully(channel, bytes.nioBuffer(start, length), size);
+            Disk.append(channel, bytes.nioBuffer(start, length), size);
         } finally {
             file.unpin();
         }

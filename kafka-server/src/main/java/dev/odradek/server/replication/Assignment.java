@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  * The controller's word on one of this broker's replicas.
  *
  * @param leaderAddress null if there is no live leader
+ * @param isNew whether the replica has only just been assigned, so that no disk can hold it yet
  */
 public record Assignment(
         TopicPartition id,
         Uuid topicId,
         LeaderAndIsr state,
         List<Integer> replicas,
-        @Nullable HostPort leaderAddress) {}
+        @Nullable HostPort leaderAddress,
+        boolean isNew) {}

@@ -92,18 +92,26 @@ final class Following implements Role {
     void append(FetchResponse.Partition fetched) {
         ByteBuf batches = BufferRecords.bytesOf(fetched.records());
         write(() -> {
-            if (batches.isReadable()) {
-                log.appendAsFollower(batches, leaderEpoch);
-            }
-            log.setHighWatermark(Math.min(fetched.highWatermark(), log.endOffset()));
-            log.setCommonOffset(fetched.commonOffset());
-            long start = Math.min(fetched.logStartOffset(), log.highWatermark());
-            if (start > log.startOffset()) {
-                log.advanceStartOffset(start);
+            try {
+                if (batches.isReadable()) {
+                    log.appendAsFollower(batches, leaderEpoch);
+                }
+            } finally {
+                // Also on a full disk, where the leader's deletions are what makes room.
+                adoptOffsets(fetched);
             }
             matchesLeader = true;
         });
         replica.notifyWatchers(ReplicaWatcher.Change.VISIBLE_RANGE);
+    }
+
+    private void adoptOffsets(FetchResponse.Partition fetched) {
+        log.setHighWatermark(Math.min(fetched.highWatermark(), log.endOffset()));
+        log.setCommonOffset(fetched.commonOffset());
+        long start = Math.min(fetched.logStartOffset(), log.highWatermark());
+        if (start > log.startOffset()) {
+            log.advanceStartOffset(start);
+        }
     }
 
     /** The high watermark that came with the divergence is not adopted: it may cover records about to be cut. */

@@ -6,12 +6,14 @@ import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.metadata.MetadataCache;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The replicas that this broker hosts, for requests to look up. {@link Roles} adds and removes them. */
 public final class Replicas {
     private final Map<TopicPartition, Replica> hosted = new ConcurrentHashMap<>();
+    private final Set<TopicPartition> offline = ConcurrentHashMap.newKeySet();
     private final MetadataCache metadata;
 
     public Replicas(MetadataCache metadata) {
@@ -26,6 +28,9 @@ public final class Replicas {
     public Replica require(TopicPartition id) {
         Replica replica = hosted.get(id);
         if (replica == null) {
+            if (offline.contains(id)) {
+                throw new RefusedException(ErrorCode.KAFKA_STORAGE_ERROR, "The disk that holds " + id + " has failed");
+            }
             boolean exists = metadata.view().partition(id) != null;
             throw new RefusedException(
                     exists ? ErrorCode.NOT_LEADER_OR_FOLLOWER : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
@@ -39,6 +44,12 @@ public final class Replicas {
 
     void add(Replica replica) {
         hosted.put(replica.id(), replica);
+    }
+
+    /** Its log directory has failed. */
+    void markOffline(TopicPartition id) {
+        offline.add(id);
+        hosted.remove(id);
     }
 
     void remove(TopicPartition id) {

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ import org.slf4j.LoggerFactory;
 /** Carries out the controller's orders: which replicas exist here, and which lead or follow. Its methods block. */
 public final class Roles implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Roles.class);
+    private static final long RETRY_MS = 1000;
 
     /** This broker. Its epoch changes when it registers again. */
     public record Self(int id, LongSupplier epoch, BrokerConfig config) {}
@@ -48,6 +50,11 @@ public final class Roles implements AutoCloseable {
     private final Map<HostPort, Fetcher> fetchers = new HashMap<>();
     private final Map<Path, DiskLane> lanes = new HashMap<>();
     private final Map<String, LeadershipListener> listeners = new HashMap<>();
+    /** The assignments whose logs there was no room to create. */
+    private final Map<TopicPartition, Assignment> postponed = new HashMap<>();
+
+    private final ScheduledExecutorService retries = Threads.timer("postponed-replicas");
+    private boolean retryDue;
     private boolean closed;
 
     public Roles(
@@ -80,6 +87,13 @@ public final class Roles implements AutoCloseable {
         List<Assignment> ours = assignments.stream()
                 .filter(assignment -> assignment.replicas().contains(self.id()))
                 .toList();
+        Map<TopicPartition, ErrorCode> errors = carryOut(assignments, ours);
+        long led = ours.stream().filter(it -> it.state().leader() == self.id()).count();
+        LOG.info("Assigned to lead {} and to follow {} partitions", led, ours.size() - led);
+        return errors;
+    }
+
+    private Map<TopicPartition, ErrorCode> carryOut(List<Assignment> assignments, List<Assignment> ours) {
         host(ours);
         Map<TopicPartition, ErrorCode> errors = new HashMap<>();
         for (Assignment assignment : assignments) {
@@ -90,16 +104,49 @@ public final class Roles implements AutoCloseable {
             }
         }
         closeUnusedFetchers();
-        long led = ours.stream().filter(it -> it.state().leader() == self.id()).count();
-        LOG.info("Assigned to lead {} and to follow {} partitions", led, ours.size() - led);
+        if (!postponed.isEmpty() && !retryDue) {
+            retryDue = true;
+            retries.schedule(this::retryPostponed, RETRY_MS, TimeUnit.MILLISECONDS);
+        }
         return errors;
+    }
+
+    private synchronized void retryPostponed() {
+        retryDue = false;
+        if (!closed) {
+            List<Assignment> again = List.copyOf(postponed.values());
+            carryOut(again, again);
+        }
+    }
+
+    /** Ends the replicas whose log directory has failed. */
+    public synchronized void onDirectoryOffline() {
+        replicas.all().stream()
+                .map(Replica::id)
+                .filter(id -> logs.isOffline(id, false))
+                .toList()
+                .forEach(this::takeOffline);
+        closeUnusedFetchers();
+    }
+
+    private void takeOffline(TopicPartition id) {
+        Replica replica = replicas.find(id);
+        replicas.markOffline(id);
+        if (replica != null) {
+            standDown(replica, replica.leaderEpoch());
+        }
+    }
+
+    /** A replica that was postponed has no log anywhere, whatever a later order says. */
+    private boolean isOffline(Assignment assignment) {
+        return logs.isOffline(assignment.id(), assignment.isNew() || postponed.containsKey(assignment.id()));
     }
 
     /** Opens the logs that are new here, and gives a topic id to those that had none. */
     private void host(List<Assignment> assignments) {
         Map<TopicPartition, Uuid> wanted = new HashMap<>();
         for (Assignment assignment : assignments) {
-            if (hostedFor(assignment) == null) {
+            if (hostedFor(assignment) == null && !isOffline(assignment)) {
                 wanted.put(assignment.id(), assignment.topicId());
             }
         }
@@ -132,7 +179,18 @@ public final class Roles implements AutoCloseable {
     }
 
     private ErrorCode take(Assignment assignment) {
+        boolean offline = isOffline(assignment);
+        postponed.remove(assignment.id());
+        if (offline) {
+            takeOffline(assignment.id());
+            return ErrorCode.KAFKA_STORAGE_ERROR;
+        }
         Replica replica = hostedFor(assignment);
+        if (replica == null && !logs.holdsOtherTopic(assignment.id(), assignment.topicId())) {
+            // A storage error would have the controller give up on it until this broker restarts.
+            postponed.put(assignment.id(), assignment);
+            return ErrorCode.REPLICA_NOT_AVAILABLE;
+        }
         if (replica == null) {
             LOG.error(
                     "{} stays offline here: its directory belongs to another topic of that name, not to id {}."
@@ -202,10 +260,8 @@ public final class Roles implements AutoCloseable {
             standDown(replica, replica.leaderEpoch());
             closeUnusedFetchers();
         }
-        if (delete) {
-            logs.delete(id);
-        }
-        return ErrorCode.NONE;
+        postponed.remove(id);
+        return delete && !logs.delete(id) ? ErrorCode.KAFKA_STORAGE_ERROR : ErrorCode.NONE;
     }
 
     public synchronized void onTopicChanged(String topic) {
@@ -228,6 +284,7 @@ public final class Roles implements AutoCloseable {
         replicas.all().forEach(replica -> standDown(replica, replica.leaderEpoch()));
         closeUnusedFetchers();
         timer.shutdown();
+        retries.shutdown();
         lanes.values().forEach(DiskLane::close);
     }
 }

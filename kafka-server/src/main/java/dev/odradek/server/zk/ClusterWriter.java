@@ -78,6 +78,8 @@ public final class ClusterWriter {
             together(create(paths.deletionMarker(mark.topic()), null));
         } else if (write instanceof ZkWrite.RemoveDeletionMark unmark) {
             removeTrees(List.of(paths.deletionMarker(unmark.topic())));
+        } else if (write instanceof ZkWrite.RemoveLogDirEvent event) {
+            removeTrees(List.of(paths.logDirEvents() + "/" + event.name()));
         } else if (write instanceof ZkWrite.RemoveTopic remove) {
             String topic = remove.topic();
             removeTrees(List.of(paths.topic(topic), paths.topicConfig(topic), paths.deletionMarker(topic)));

@@ -25,7 +25,7 @@ record ZkPaths(String root) {
         nodes.addAll(List.of(root + "/config", configChanges(), topicConfigs()));
         Stream.of("/config/clients", "/config/users", "/config/brokers", "/config/ips", "/cluster", "/consumers")
                 .forEach(node -> nodes.add(root + node));
-        nodes.addAll(List.of(root + "/isr_change_notification", root + "/log_dir_event_notification"));
+        nodes.addAll(List.of(root + "/isr_change_notification", logDirEvents()));
         return nodes;
     }
 
@@ -99,6 +99,10 @@ record ZkPaths(String root) {
 
     String topicConfig(String topic) {
         return topicConfigs() + "/" + topic;
+    }
+
+    String logDirEvents() {
+        return root + "/log_dir_event_notification";
     }
 
     String configChanges() {

@@ -20,5 +20,7 @@ public sealed interface ZkWrite {
     /** Removes the states first. The topic, its overrides and its deletion mark go last, together. */
     record RemoveTopic(String topic) implements ZkWrite {}
 
+    record RemoveLogDirEvent(String name) implements ZkWrite {}
+
     record ReserveProducerIds(int brokerId, long firstId, long lastId, int expectedVersion) implements ZkWrite {}
 }

@@ -31,7 +31,7 @@ class PartitionReadTest {
 
     private static List<Assignment> election(int leader, int epoch) {
         LeaderAndIsr state = new LeaderAndIsr(leader, epoch, List.of(leader), epoch);
-        return List.of(new Assignment(ORDERS, Uuid.ZERO_UUID, state, List.of(0, 1), null));
+        return List.of(new Assignment(ORDERS, Uuid.ZERO_UUID, state, List.of(0, 1), null, true));
     }
 
     @Test
@@ -64,7 +64,7 @@ class PartitionReadTest {
 
             roles.assign(election(1, 2));
             replicas.require(ORDERS).log().restartAt(5);
-            read.readRecords(1000, true, true);
+            read.readRecords(1000, true, true, false);
             assertThat(read.answer.errorCode()).isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
         } finally {
             logs.close(1);
