@@ -47,7 +47,7 @@ final class CommittedOffsets {
     }
 
     private OffsetCommitRequest request(Map<TopicPartition, OffsetAndMetadata> offsets, Generation generation) {
-        return OffsetMessages.commit(coordinator.groupId(), offsets)
+        return OffsetMessages.commit(coordinator.key(), offsets)
                 .generationIdOrMemberEpoch(generation.id)
                 .memberId(generation.memberId)
                 .groupInstanceId(generation.id < 0 ? null : instanceId);
@@ -76,7 +76,7 @@ final class CommittedOffsets {
 
     CommitFailedException notAMember() {
         return new CommitFailedException(
-                "Cannot commit: this consumer is not a member of group '" + coordinator.groupId()
+                "Cannot commit: this consumer is not a member of group '" + coordinator.key()
                         + "', which has gone on without it. If polls are further apart than max.poll.interval.ms, raise that or lower max.poll.records");
     }
 

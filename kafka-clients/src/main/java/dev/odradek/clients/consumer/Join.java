@@ -57,7 +57,7 @@ final class Join {
         this.assignors = assignors;
         this.application = application;
         this.request = new JoinGroupRequest()
-                .groupId(coordinator.groupId())
+                .groupId(coordinator.key())
                 .memberId(memberId)
                 .groupInstanceId(settings.find(ConsumerKeys.GROUP_INSTANCE_ID).orElse(null))
                 .sessionTimeoutMs(settings.get(ConsumerKeys.SESSION_TIMEOUT_MS))
@@ -127,7 +127,7 @@ final class Join {
 
     private CompletableFuture<Generation> sync(JoinGroupResponse joined, List<SyncGroupRequest.Assignment> shares) {
         SyncGroupRequest sync = new SyncGroupRequest()
-                .groupId(coordinator.groupId())
+                .groupId(coordinator.key())
                 .generationId(joined.generationId())
                 .memberId(joined.memberId())
                 .groupInstanceId(request.groupInstanceId())

@@ -75,7 +75,7 @@ final class Membership {
     /** From any thread. */
     ConsumerGroupMetadata identityIn(Generation generation) {
         return new ConsumerGroupMetadata(
-                coordinator.groupId(), generation.id, generation.memberId, Optional.ofNullable(instanceId));
+                coordinator.key(), generation.id, generation.memberId, Optional.ofNullable(instanceId));
     }
 
     /** From any thread. It is tried until it succeeds. A refusal for good gives a generation that is lost. */
@@ -136,13 +136,13 @@ final class Membership {
         if (Deadline.nowMs() - lastPollMs > maxPollIntervalMs) {
             LOG.warn(
                     "Leaving group {}: there was no poll for max.poll.interval.ms={}. Raise that, or lower max.poll.records",
-                    coordinator.groupId(),
+                    coordinator.key(),
                     maxPollIntervalMs);
             leaveNow(GroupMembershipOperation.DEFAULT);
             return;
         }
         HeartbeatRequest request = new HeartbeatRequest()
-                .groupId(coordinator.groupId())
+                .groupId(coordinator.key())
                 .generationId(generation.id)
                 .memberId(generation.memberId)
                 .groupInstanceId(instanceId);
@@ -195,7 +195,7 @@ final class Membership {
         latestJoin = null;
         // Each version has one of the two ways to name the member.
         LeaveGroupRequest request = new LeaveGroupRequest()
-                .groupId(coordinator.groupId())
+                .groupId(coordinator.key())
                 .memberId(memberId)
                 .members(List.of(
                         new LeaveGroupRequest.Member().memberId(memberId).groupInstanceId(instanceId)));

@@ -2,6 +2,7 @@ package dev.odradek.clients.internal;
 
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.errors.ApiException;
+import dev.odradek.common.errors.ConcurrentTransactionsException;
 import dev.odradek.common.errors.RetriableException;
 import dev.odradek.network.Transport;
 import io.netty.channel.EventLoop;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class ClientLoop {
     /** Only a callback of the application can hold the thread up, and closing does not wait for that for ever. */
     private static final long STOP_TIMEOUT_MS = 5000;
+
+    /** A transaction that follows another at once waits for its markers, which take about one round trip. */
+    private static final Backoff WHILE_MARKERS_ARE_WRITTEN = new Backoff(2, 50);
 
     private final EventLoopGroup group;
     private final EventLoop loop;
@@ -188,7 +192,9 @@ public final class ClientLoop {
             lastCause = Errors.from(failure);
             if (lastCause instanceof RetriableException && !closed) {
                 latestFailure = lastCause;
-                schedule(this::tryOnce, backoff.afterFailures(++failures));
+                Backoff pause =
+                        lastCause instanceof ConcurrentTransactionsException ? WHILE_MARKERS_ARE_WRITTEN : backoff;
+                schedule(this::tryOnce, pause.afterFailures(++failures));
             } else {
                 result.completeExceptionally(lastCause);
             }

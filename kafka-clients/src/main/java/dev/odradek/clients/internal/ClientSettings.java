@@ -46,7 +46,6 @@ public final class ClientSettings {
             "compression.gzip.level",
             "compression.lz4.level",
             "compression.zstd.level",
-            "transaction.",
             "group.instance.id",
             "group.protocol",
             "group.remote.assignor");

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The way to a group's coordinator, which is looked up again after it fails or moves. Confined to the loop. */
+/** The way to the coordinator of a group or a transactional id, which is looked up again after it fails or moves. Confined to the loop. */
 public final class CoordinatorLink {
     /** The last version that asks about a single group. */
     private static final int MAX_FIND_VERSION = 3;
@@ -29,8 +29,22 @@ public final class CoordinatorLink {
 
     private static final Logger LOG = LoggerFactory.getLogger(CoordinatorLink.class);
 
+    private enum Kind {
+        GROUP("Group", "offsets.topic.replication.factor"),
+        TRANSACTION("Transactional id", "transaction.state.log.replication.factor");
+
+        private final String noun;
+        private final String replicationKey;
+
+        Kind(String noun, String replicationKey) {
+            this.noun = noun;
+            this.replicationKey = replicationKey;
+        }
+    }
+
     private final ClusterLinks links;
-    private final String groupId;
+    private final Kind kind;
+    private final String key;
 
     /** A future for each call, to keep them in order: an older commit must not overtake a newer one. */
     private final Queue<CompletableFuture<Node>> waiting = new ArrayDeque<>();
@@ -44,12 +58,22 @@ public final class CoordinatorLink {
     private boolean absenceReported;
 
     public CoordinatorLink(ClusterLinks links, String groupId) {
-        this.links = links;
-        this.groupId = groupId;
+        this(links, Kind.GROUP, groupId);
     }
 
-    public String groupId() {
-        return groupId;
+    private CoordinatorLink(ClusterLinks links, Kind kind, String key) {
+        this.links = links;
+        this.kind = kind;
+        this.key = key;
+    }
+
+    public static CoordinatorLink ofTransactions(ClusterLinks links, String transactionalId) {
+        return new CoordinatorLink(links, Kind.TRANSACTION, transactionalId);
+    }
+
+    /** The group id or the transactional id. */
+    public String key() {
+        return key;
     }
 
     /** One try. */
@@ -80,7 +104,7 @@ public final class CoordinatorLink {
         if (error == ErrorCode.NOT_COORDINATOR || error == ErrorCode.COORDINATOR_NOT_AVAILABLE) {
             coordinator = null;
         }
-        return Errors.of(error, "Group '" + groupId + "'");
+        return Errors.of(error, kind.noun + " '" + key + "'");
     }
 
     /** Fails all that is under way. A join can hold the connection for minutes, and nothing gets past it. */
@@ -105,7 +129,10 @@ public final class CoordinatorLink {
     private CompletableFuture<Node> find(Connection connection) {
         int version = Math.min(MAX_FIND_VERSION, connection.version(ApiKey.FIND_COORDINATOR));
         return connection
-                .send(new FindCoordinatorRequest().key(groupId), version, links.requestTimeoutMs())
+                .send(
+                        new FindCoordinatorRequest().key(key).keyType(kind == Kind.GROUP ? 0 : 1),
+                        version,
+                        links.requestTimeoutMs())
                 .thenApply(response -> {
                     reportLongAbsence(response.errorCode());
                     check(response.errorCode());
@@ -123,9 +150,11 @@ public final class CoordinatorLink {
         } else if (!absenceReported && System.nanoTime() - absentSinceNs > QUIET_ABSENCE_NS) {
             absenceReported = true;
             LOG.warn(
-                    "Group '{}' has no coordinator and reads nothing until it has one. Start the brokers that are "
-                            + "down: a cluster's first group needs as many as offsets.topic.replication.factor.",
-                    groupId);
+                    "{} '{}' has no coordinator and does nothing until it has one. Start the brokers that are "
+                            + "down: a cluster's first one needs as many as {}.",
+                    kind.noun,
+                    key,
+                    kind.replicationKey);
         }
     }
 

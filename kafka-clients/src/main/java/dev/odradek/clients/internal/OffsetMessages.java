@@ -41,7 +41,7 @@ public final class OffsetMessages {
             boolean requireStable,
             long timeoutMs) {
         OffsetFetchRequest request = new OffsetFetchRequest()
-                .groupId(coordinator.groupId())
+                .groupId(coordinator.key())
                 .requireStable(requireStable)
                 .topics(
                         partitions == null

@@ -1,5 +1,7 @@
 package dev.odradek.clients.producer;
 
+import dev.odradek.clients.consumer.ConsumerGroupMetadata;
+import dev.odradek.clients.consumer.OffsetAndMetadata;
 import dev.odradek.clients.internal.ClientLoop;
 import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.ClusterLinks;
@@ -41,6 +43,7 @@ public class KafkaProducer<K, V> implements Producer<K, V> {
     private final ClientLoop loop;
     private final Accumulator accumulator;
     private final Sender sender;
+    private final @Nullable Transactions transactions;
     private final AtomicBoolean pluginsClosed = new AtomicBoolean();
 
     public KafkaProducer(Map<String, Object> settings) {
@@ -77,6 +80,7 @@ public class KafkaProducer<K, V> implements Producer<K, V> {
         loop = links.loop();
         accumulator = new Accumulator(settings, rules, links, metrics);
         sender = accumulator.sender();
+        transactions = rules.transactional() ? new Transactions(settings, rules, links, sender) : null;
     }
 
     private static ClientSettings read(Map<?, ?> given) {
@@ -110,6 +114,9 @@ public class KafkaProducer<K, V> implements Producer<K, V> {
 
     private PendingRecord append(ProducerRecord<K, V> record, @Nullable Callback callback) {
         sender.requireOpen();
+        if (transactions != null) {
+            transactions.requireOpen();
+        }
         byte[] key = serialize(keySerializer, record, record.key());
         byte[] value = serialize(valueSerializer, record, record.value());
         Integer partition = record.partition();
@@ -139,9 +146,12 @@ public class KafkaProducer<K, V> implements Producer<K, V> {
         metrics.onRefused(cause);
         int partition = Objects.requireNonNullElse(record.partition(), RecordMetadata.UNKNOWN_PARTITION);
         RecordMetadata metadata = RecordMetadata.ofFailure(new TopicPartition(record.topic(), partition));
-        if (!(cause instanceof ApiException)) {
+        if (!(cause instanceof ApiException refusal)) {
             interceptors.onAcknowledgement(metadata, cause, record.headers());
             throw cause;
+        }
+        if (transactions != null) {
+            transactions.onRecordRefused(refusal);
         }
         if (callback != null) {
             callback.onCompletion(metadata, cause);
@@ -177,6 +187,42 @@ public class KafkaProducer<K, V> implements Producer<K, V> {
     }
 
     @Override
+    public void initTransactions() {
+        transactions().initialize();
+    }
+
+    @Override
+    public void beginTransaction() {
+        transactions().begin();
+    }
+
+    @Override
+    public void sendOffsetsToTransaction(Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+        if (group.generationId() > 0 && group.memberId().isEmpty()) {
+            throw new IllegalArgumentException(group + " has a generation but no member id");
+        }
+        transactions().sendOffsets(offsets, group);
+    }
+
+    @Override
+    public void commitTransaction() {
+        transactions().commit();
+    }
+
+    @Override
+    public void abortTransaction() {
+        transactions().abort();
+    }
+
+    private Transactions transactions() {
+        sender.requireOpen();
+        if (transactions == null) {
+            throw new IllegalStateException("Transactions need a producer with a transactional.id");
+        }
+        return transactions;
+    }
+
+    @Override
     public List<PartitionInfo> partitionsFor(String topic) {
         sender.requireOpen();
         return accumulator.layout(topic, maxBlockMs).toInfos();
@@ -189,7 +235,12 @@ public class KafkaProducer<K, V> implements Producer<K, V> {
 
     @Override
     public void close(Duration timeout) {
-        sender.close(Deadline.after(timeout));
+        Deadline deadline = Deadline.after(timeout);
+        sender.close(deadline, () -> {
+            if (transactions != null) {
+                transactions.abortBeforeClosing(deadline);
+            }
+        });
         if (!pluginsClosed.getAndSet(true)) {
             interceptors.all().forEach(KafkaProducer::closePlugin);
             Arrays.asList(keySerializer, valueSerializer, partitioner).forEach(KafkaProducer::closePlugin);

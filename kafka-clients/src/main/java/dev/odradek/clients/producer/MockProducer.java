@@ -1,15 +1,18 @@
 package dev.odradek.clients.producer;
 
+import dev.odradek.clients.consumer.ConsumerGroupMetadata;
+import dev.odradek.clients.consumer.OffsetAndMetadata;
 import dev.odradek.clients.producer.internals.DefaultPartitioner;
 import dev.odradek.common.Cluster;
+import dev.odradek.common.KafkaException;
 import dev.odradek.common.Metric;
 import dev.odradek.common.MetricName;
 import dev.odradek.common.PartitionInfo;
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.errors.ProducerFencedException;
 import dev.odradek.common.serialization.Serializer;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -31,13 +34,18 @@ public class MockProducer<K, V> implements Producer<K, V> {
     public @Nullable RuntimeException flushException;
     public @Nullable RuntimeException partitionsForException;
     public @Nullable RuntimeException closeException;
+    public @Nullable RuntimeException initTransactionException;
+    public @Nullable RuntimeException beginTransactionException;
+    public @Nullable RuntimeException sendOffsetsToTransactionException;
+    public @Nullable RuntimeException commitTransactionException;
+    public @Nullable RuntimeException abortTransactionException;
 
     private final Cluster cluster;
     private final boolean autoComplete;
     private final Partitioner partitioner;
     private final @Nullable Serializer<K> keySerializer;
     private final @Nullable Serializer<V> valueSerializer;
-    private final List<ProducerRecord<K, V>> history = new ArrayList<>();
+    private final MockTransactions<ProducerRecord<K, V>> transactions = new MockTransactions<>();
     private final Deque<Pending> pending = new ArrayDeque<>();
     private final Map<TopicPartition, Long> endOffsets = new HashMap<>();
     private final Map<MetricName, Metric> metrics = new ConcurrentHashMap<>();
@@ -85,6 +93,9 @@ public class MockProducer<K, V> implements Producer<K, V> {
     @Override
     public synchronized Future<RecordMetadata> send(ProducerRecord<K, V> record, @Nullable Callback callback) {
         requireOpen();
+        if (transactions.fenced) {
+            throw new KafkaException("Cannot send", new ProducerFencedException("The producer is fenced"));
+        }
         throwIfSet(sendException);
         byte[] key =
                 keySerializer == null ? null : keySerializer.serialize(record.topic(), record.headers(), record.key());
@@ -100,7 +111,7 @@ public class MockProducer<K, V> implements Producer<K, V> {
                 key == null ? -1 : key.length,
                 value == null ? -1 : value.length);
         Pending sent = new Pending(metadata, callback, new CompletableFuture<>());
-        history.add(record);
+        transactions.add(record);
         pending.add(sent);
         if (autoComplete) {
             completeNext();
@@ -156,13 +167,98 @@ public class MockProducer<K, V> implements Producer<K, V> {
         return pending.isEmpty();
     }
 
-    /** The records sent since the last {@link #clear}. */
+    /** The records sent since the last {@link #clear}, but those of open and aborted transactions. */
     public synchronized List<ProducerRecord<K, V>> history() {
-        return List.copyOf(history);
+        return List.copyOf(transactions.history);
+    }
+
+    @Override
+    public synchronized void initTransactions() {
+        requireOpen();
+        throwIfSet(initTransactionException);
+        transactions.initialize();
+    }
+
+    @Override
+    public synchronized void beginTransaction() {
+        requireOpen();
+        throwIfSet(beginTransactionException);
+        transactions.begin();
+    }
+
+    @Override
+    public synchronized void sendOffsetsToTransaction(
+            Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+        requireOpen();
+        throwIfSet(sendOffsetsToTransactionException);
+        transactions.addOffsets(group.groupId(), offsets);
+    }
+
+    @Override
+    public void commitTransaction() {
+        endTransaction(true, commitTransactionException);
+    }
+
+    @Override
+    public void abortTransaction() {
+        endTransaction(false, abortTransactionException);
+    }
+
+    private synchronized void endTransaction(boolean commit, @Nullable RuntimeException failure) {
+        requireOpen();
+        transactions.requireOpen();
+        throwIfSet(failure);
+        flush();
+        transactions.end(commit);
+    }
+
+    /** As if a later producer had taken the transactional id. */
+    public synchronized void fenceProducer() {
+        requireOpen();
+        transactions.requireInitialized();
+        transactions.fenced = true;
+    }
+
+    public synchronized boolean transactionInitialized() {
+        return transactions.initialized;
+    }
+
+    public synchronized boolean transactionInFlight() {
+        return transactions.open;
+    }
+
+    public synchronized boolean transactionCommitted() {
+        return transactions.committed;
+    }
+
+    public synchronized boolean transactionAborted() {
+        return transactions.aborted;
+    }
+
+    public synchronized boolean sentOffsets() {
+        return transactions.sentOffsets;
+    }
+
+    public synchronized long commitCount() {
+        return transactions.commitCount;
+    }
+
+    public synchronized List<ProducerRecord<K, V>> uncommittedRecords() {
+        return List.copyOf(transactions.uncommittedRecords);
+    }
+
+    /** By group id. */
+    public synchronized Map<String, Map<TopicPartition, OffsetAndMetadata>> uncommittedOffsets() {
+        return Map.copyOf(transactions.uncommittedOffsets);
+    }
+
+    /** For each committed transaction that had offsets, those of each group. */
+    public synchronized List<Map<String, Map<TopicPartition, OffsetAndMetadata>>> consumerGroupOffsetsHistory() {
+        return List.copyOf(transactions.offsetsHistory);
     }
 
     public synchronized void clear() {
-        history.clear();
+        transactions.clear();
         pending.clear();
     }
 

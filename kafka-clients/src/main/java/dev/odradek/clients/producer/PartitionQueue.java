@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A batch keeps its sequence for as long as it may have been written, even when an earlier one was given up. Only
  * when the broker reports a gap before the oldest batch is it certain that none of them was. Then they are numbered
- * from 0 under a new epoch, which also fences any old request that is still on its way.
+ * from 0 under a new epoch, which also fences any old request that is still on its way. In a transaction only the
+ * coordinator gives out epochs, so there the batch fails.
  */
 final class PartitionQueue {
     private static final int UNNUMBERED = -1;
@@ -52,6 +53,14 @@ final class PartitionQueue {
 
         boolean isRetry() {
             return failures > 0;
+        }
+
+        boolean isInFlight() {
+            return inFlight;
+        }
+
+        boolean isNumbered() {
+            return sequence != UNNUMBERED;
         }
 
         Outcome outcome() {
@@ -143,6 +152,13 @@ final class PartitionQueue {
         renumber(firstEpoch);
     }
 
+    /** For transactions, whose sequences go on from one to the next for as long as the epoch stays. */
+    void join(long id, int transactionEpoch) {
+        if (producerId != id || epoch != transactionEpoch) {
+            adopt(id, transactionEpoch);
+        }
+    }
+
     private void renumber(int newEpoch) {
         epoch = newEpoch;
         nextSequence = 0;
@@ -161,7 +177,7 @@ final class PartitionQueue {
             nextSequence =
                     RecordBatch.sequenceAfter(nextSequence, entry.batch.pieces().remaining());
         }
-        ByteBuf bytes = entry.batch.encode(producerId, epoch, entry.sequence);
+        ByteBuf bytes = entry.batch.encode(producerId, epoch, entry.sequence, rules.transactional());
         entry.inFlight = true;
         inFlight++;
         return bytes;
@@ -183,7 +199,9 @@ final class PartitionQueue {
         pipelining = false;
         if (result.isGap() && rules.idempotent()) {
             // Behind an unfinished batch, this only echoes that batch's failure.
-            if (oldest) {
+            if (oldest && rules.transactional()) {
+                settle(entry, result);
+            } else if (oldest) {
                 mustRenumber = true;
                 pause(result.failure(), nowMs);
             }

@@ -2,7 +2,9 @@ package dev.odradek.clients.producer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.odradek.common.KafkaException;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a batch is sent: whole, unless it is refused as too large. Then it goes in pieces, one after the other, each half
@@ -70,6 +72,16 @@ final class Pieces {
     /** The outcome of a record's piece, given that of all records from the current piece on. */
     Outcome outcomeOf(int index, Outcome ofRemaining) {
         return index >= start ? ofRemaining : requireNonNull(ended.get(startOf(index)));
+    }
+
+    /** Why the first record that failed did. */
+    @Nullable
+    KafkaException firstFailure(Outcome ofRemaining) {
+        return ended.values().stream()
+                .filter(outcome -> outcome.failure() != null)
+                .findFirst()
+                .orElse(ofRemaining)
+                .failure();
     }
 
     int failedRecords(Outcome ofRemaining) {

@@ -54,8 +54,10 @@ final class ProduceCall {
     }
 
     /** Completes, never exceptionally, with the outcome for each partition. */
-    CompletableFuture<Function<TopicPartition, Outcome>> send(BrokerLink link, int acks, int timeoutMs) {
+    CompletableFuture<Function<TopicPartition, Outcome>> send(BrokerLink link, DeliveryRules rules, int timeoutMs) {
+        int acks = rules.acks();
         ProduceRequest request = new ProduceRequest()
+                .transactionalId(rules.transactionalId())
                 .acks(acks)
                 .timeoutMs(timeoutMs)
                 .topicData(ByTopic.group(

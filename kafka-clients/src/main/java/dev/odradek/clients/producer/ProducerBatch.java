@@ -98,9 +98,9 @@ final class ProducerBatch {
     }
 
     /** The current piece, compressed. The caller releases what it gets. */
-    ByteBuf encode(long producerId, int epoch, int sequence) {
+    ByteBuf encode(long producerId, int epoch, int sequence, boolean transactional) {
         seal();
-        RecordBatch whole = builder.close(producerId, epoch, sequence);
+        RecordBatch whole = close(builder, producerId, epoch, sequence, transactional);
         if (pieces().isWhole()) {
             return buffer.retain();
         }
@@ -114,8 +114,15 @@ final class ProducerBatch {
                 piece.append(cursor.timestamp(), cursor.key(), cursor.value(), headers.toArray());
             }
         }
-        piece.close(producerId, epoch, sequence);
+        close(piece, producerId, epoch, sequence, transactional);
         return copy;
+    }
+
+    private static RecordBatch close(
+            BatchBuilder records, long producerId, int epoch, int sequence, boolean transactional) {
+        return transactional
+                ? records.closeTransactional(producerId, epoch, sequence)
+                : records.close(producerId, epoch, sequence);
     }
 
     /** For a batch whose only record's send throws. */

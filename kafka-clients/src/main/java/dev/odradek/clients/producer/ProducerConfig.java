@@ -21,12 +21,10 @@ public final class ProducerConfig extends CommonClientConfigs {
     public static final String PARTITIONER_CLASS_CONFIG = "partitioner.class";
     public static final String PARTITIONER_IGNORE_KEYS_CONFIG = "partitioner.ignore.keys";
     public static final String INTERCEPTOR_CLASSES_CONFIG = "interceptor.classes";
-
-    // Refused: this producer has no transactions.
     public static final String TRANSACTIONAL_ID_CONFIG = "transactional.id";
+    public static final String TRANSACTION_TIMEOUT_CONFIG = "transaction.timeout.ms";
 
     // Accepted with a warning that they have no effect.
-    public static final String TRANSACTION_TIMEOUT_CONFIG = "transaction.timeout.ms";
     public static final String PARTITIONER_ADAPTIVE_PARTITIONING_ENABLE_CONFIG =
             "partitioner.adaptive.partitioning.enable";
     public static final String PARTITIONER_ADPATIVE_PARTITIONING_ENABLE_CONFIG =

@@ -37,7 +37,7 @@ final class ProducerKeys {
     static final Setting<Long> MAX_BLOCK_MS = TABLE.ofLong(ProducerConfig.MAX_BLOCK_MS_CONFIG)
             .byDefault(60_000L)
             .atLeast(0)
-            .help("How long send and partitionsFor wait for a topic's metadata and for memory.");
+            .help("How long a call waits for a topic's metadata, for memory or for a transaction's coordinator.");
     static final Setting<Integer> RETRIES = TABLE.ofInt(ProducerConfig.RETRIES_CONFIG)
             .byDefault(Integer.MAX_VALUE)
             .atLeast(0)
@@ -71,12 +71,13 @@ final class ProducerKeys {
     static final Setting<List<String>> INTERCEPTOR_CLASSES = TABLE.ofList(ProducerConfig.INTERCEPTOR_CLASSES_CONFIG)
             .byDefault(List.of())
             .help("The classes of the ProducerInterceptors, in the order in which they see a record.");
-
-    static {
-        TABLE.ofString(ProducerConfig.TRANSACTIONAL_ID_CONFIG)
-                .allowing("no value, as this producer has no transactions", value -> false)
-                .help("Refused, so that nobody relies on a transaction that does not happen.");
-    }
+    static final Setting<String> TRANSACTIONAL_ID = TABLE.ofString(ProducerConfig.TRANSACTIONAL_ID_CONFIG)
+            .allowing("a name, or no such setting for a producer without transactions", value -> !value.isEmpty())
+            .help("Makes the producer transactional. A later producer of the same name fences this one.");
+    static final Setting<Integer> TRANSACTION_TIMEOUT_MS = TABLE.ofInt(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG)
+            .byDefault(60_000)
+            .atLeast(1)
+            .help("How long a transaction may stay open before the coordinator aborts it and fences the producer.");
 
     private ProducerKeys() {}
 }

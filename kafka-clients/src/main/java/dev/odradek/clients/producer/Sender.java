@@ -52,6 +52,7 @@ final class Sender {
 
     private final Set<Entry> lingering = new LinkedHashSet<>();
 
+    private @Nullable TransactionSteps transaction;
     private boolean sendScheduled;
     private volatile boolean closing;
     private volatile @Nullable KafkaException latestFailure;
@@ -72,6 +73,27 @@ final class Sender {
         this.leaders = new Leaders(settings, rules, links, onLayout, this::offerAll);
         this.producerIds = new ProducerIds(links, rules.timeoutMs(), this::offerAll, this::failAll);
         this.alarm = new Alarm(loop.eventLoop(), this::onAlarm);
+    }
+
+    /** Before the first batch: from then on a batch goes only when its transaction allows. */
+    void sendWithin(TransactionSteps steps) {
+        transaction = steps;
+    }
+
+    /** The transaction has failed, or has cleared more partitions. */
+    void reviewSoon() {
+        loop.execute(() -> {
+            List.copyOf(unfinished.values()).forEach(this::giveUpIfTransactionFailed);
+            offerAll();
+        });
+    }
+
+    /** A batch in flight gets its answer first. */
+    private void giveUpIfTransactionFailed(Entry entry) {
+        KafkaException cause = transaction == null ? null : transaction.failure();
+        if (cause != null && !entry.isInFlight()) {
+            fail(entry, cause);
+        }
     }
 
     /** From any thread, in the order of the partition. Unless it throws, the batch will be completed. */
@@ -126,9 +148,10 @@ final class Sender {
     }
 
     /** From any thread. Flushes until the deadline, and then fails what is left. */
-    void close(Deadline deadline) {
+    void close(Deadline deadline, Runnable afterFlush) {
         closing = true;
         loop.awaitQuietly(flush(), deadline);
+        afterFlush.run();
         loop.execute(() -> {
             aborted = new KafkaException("The producer was closed before the record was acknowledged");
             failAll(aborted);
@@ -151,8 +174,10 @@ final class Sender {
         leaders.noteUse(batch.partition().topic(), nowMs);
         Entry entry = leaders.queue(batch.partition()).add(batch, nowMs);
         unfinished.put(batch, entry);
-        if (aborted != null) {
-            fail(entry, aborted);
+        KafkaException refusal =
+                aborted != null || transaction == null ? aborted : transaction.admit(batch.partition());
+        if (refusal != null) {
+            fail(entry, refusal);
         } else if (rules.lingerMs() == 0 || closing || memory.isShort() || batch.isFull()) {
             makeDue(entry);
             alarm.ringBy(nowMs + rules.timeoutMs());
@@ -221,10 +246,17 @@ final class Sender {
         Node leader = queue.leader();
         if (leader == null) {
             leaders.refresh(next.batch.partition().topic(), nowMs);
-        } else if (!queue.needsProducerId() || producerIds.supply(queue)) {
+        } else if (isCleared(next)) {
             lines.computeIfAbsent(leader, broker -> new Line()).waiting.add(queue);
             sendSoon();
         }
+    }
+
+    /** Whether the batch has the producer id that it needs and, in a transaction, the coordinator's consent. */
+    private boolean isCleared(Entry entry) {
+        return transaction != null
+                ? transaction.clear(entry.queue, entry.batch.partition())
+                : !entry.queue.needsProducerId() || producerIds.supply(entry.queue);
     }
 
     /** After the tasks that are already waiting, so that their batches share requests. */
@@ -249,7 +281,8 @@ final class Sender {
         ProduceCall call = new ProduceCall();
         long nowMs = Deadline.nowMs();
         for (PartitionQueue queue = first(line.waiting); queue != null; queue = first(line.waiting)) {
-            Entry entry = broker.equals(queue.leader()) && !queue.needsProducerId() ? queue.sendable(nowMs) : null;
+            Entry next = broker.equals(queue.leader()) ? queue.sendable(nowMs) : null;
+            Entry entry = next != null && isCleared(next) ? next : null;
             if (entry != null) {
                 entry.batch.seal();
                 if (!call.isEmpty() && call.sizeInBytes() + entry.batch.sizeInBytes() > rules.maxRequestBytes()) {
@@ -282,7 +315,7 @@ final class Sender {
         line.inFlight++;
         long sentMs = Deadline.nowMs();
         metrics.onRequest(call.recordCount(), call.sizeInBytes());
-        call.send(links.link(broker, ClusterLinks.Lane.DATA), rules.acks(), links.requestTimeoutMs())
+        call.send(links.link(broker, ClusterLinks.Lane.DATA), rules, links.requestTimeoutMs())
                 .thenAccept(outcomes -> {
                     line.inFlight--;
                     metrics.onRequestEnded(Deadline.nowMs() - sentMs);
@@ -306,6 +339,7 @@ final class Sender {
         if (queue.pausedUntilMs() > nowMs) {
             loop.schedule(() -> offer(queue), queue.pausedUntilMs() - nowMs);
         }
+        giveUpIfTransactionFailed(entry);
         finishSettled(queue);
     }
 
@@ -326,6 +360,9 @@ final class Sender {
             entry.batch.seal();
             metrics.onBatchEnded(
                     entry.batch.partition().topic(), entry.batch.pieces().failedRecords(entry.outcome()));
+            if (transaction != null) {
+                transaction.onBatchEnded(entry);
+            }
             entry.batch.complete(entry.outcome());
         }
         offer(queue);

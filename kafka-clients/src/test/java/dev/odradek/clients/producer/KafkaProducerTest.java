@@ -53,13 +53,14 @@ class KafkaProducerTest {
     }
 
     @Test
-    void refusesSettingsThatContradictEachOtherOrPromiseTransactions() {
+    void refusesSettingsThatContradictEachOther() {
         assertThatThrownBy(() -> producer(Map.of("enable.idempotence", true, "acks", 1)))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining("acks");
         assertThatThrownBy(() -> producer(Map.of("delivery.timeout.ms", 10)))
                 .hasMessageContaining("delivery.timeout.ms");
-        assertThatThrownBy(() -> producer(Map.of("transactional.id", "t"))).hasMessageContaining("transactional.id");
+        assertThatThrownBy(() -> producer(Map.of("transactional.id", "t", "acks", 1)))
+                .hasMessageContaining("transactional.id");
     }
 
     @Test

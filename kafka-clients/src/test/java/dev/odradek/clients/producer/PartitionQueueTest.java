@@ -33,8 +33,8 @@ class PartitionQueueTest {
     private record Try(Entry entry, int epoch, int sequence) {}
 
     private static PartitionQueue newQueue() {
-        var queue =
-                new PartitionQueue(new DeliveryRules(-1, true, 5, Integer.MAX_VALUE, 0, 1000, 1000), new Backoff(0, 0));
+        var queue = new PartitionQueue(
+                new DeliveryRules(-1, true, 5, Integer.MAX_VALUE, 0, 1000, 1000, null), new Backoff(0, 0));
         queue.adopt(7, 0);
         return queue;
     }
@@ -96,7 +96,7 @@ class PartitionQueueTest {
 
     @Test
     void givesUpWhenTheRetriesAreSpent() {
-        var queue = new PartitionQueue(new DeliveryRules(1, false, 5, 1, 0, 1000, 1000), new Backoff(0, 0));
+        var queue = new PartitionQueue(new DeliveryRules(1, false, 5, 1, 0, 1000, 1000, null), new Backoff(0, 0));
         Entry entry = add(queue);
 
         assertThat(answer(queue, sendAll(queue).get(0), BROKEN)).isEmpty();

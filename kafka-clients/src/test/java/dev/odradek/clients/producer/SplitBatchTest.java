@@ -70,7 +70,7 @@ class SplitBatchTest {
         for (int seed = 0; seed < 100; seed++) {
             Random random = new Random(seed);
             var queue = new PartitionQueue(
-                    new DeliveryRules(-1, true, 5, Integer.MAX_VALUE, 0, 1000, 1000), new Backoff(0, 0));
+                    new DeliveryRules(-1, true, 5, Integer.MAX_VALUE, 0, 1000, 1000, null), new Backoff(0, 0));
             queue.adopt(7, 0);
             List<Long> fitting = new ArrayList<>();
             List<Long> offsets = new ArrayList<>();
