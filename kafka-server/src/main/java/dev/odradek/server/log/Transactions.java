@@ -148,19 +148,26 @@ final class Transactions {
             for (Segment segment : segments.from(from)) {
                 AbortIndex.cut(fileOf(path, segment), from);
             }
-            write(path, segments, aborts);
+            for (Path written : write(path, segments, aborts)) {
+                // It may belong to a segment that has been synced already.
+                Disk.sync(written);
+            }
         }
         return producers;
     }
 
-    private static void write(Path path, Segments segments, List<Abort> aborts) throws IOException {
+    private static List<Path> write(Path path, Segments segments, List<Abort> aborts) throws IOException {
         var bySegment = aborts.stream()
                 .filter(abort -> abort.markerOffset() >= segments.first().baseOffset())
                 .collect(Collectors.groupingBy(
                         abort -> segments.numberOf(abort.markerOffset()), TreeMap::new, Collectors.toList()));
+        List<Path> files = new ArrayList<>();
         for (var entry : bySegment.entrySet()) {
-            AbortIndex.append(fileOf(path, segments.all().get(entry.getKey())), entry.getValue());
+            Path file = fileOf(path, segments.all().get(entry.getKey()));
+            AbortIndex.append(file, entry.getValue());
+            files.add(file);
         }
+        return files;
     }
 
     private static Path fileOf(Path path, Segment segment) {

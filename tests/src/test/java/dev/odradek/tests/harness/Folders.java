@@ -40,7 +40,7 @@ public final class Folders {
         return unchecked(() -> Files.createDirectories(folder));
     }
 
-    static void delete(Path path) {
+    public static void delete(Path path) {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             list(path, "").forEach(Folders::delete);
         }
