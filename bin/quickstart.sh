@@ -144,25 +144,31 @@ start_zookeeper() {
 }
 
 start_brokers() {
-  local id replicas=$((broker_count < 3 ? broker_count : 3))
+  local id replicas=$((broker_count < 3 ? broker_count : 3)) in_sync=$((broker_count < 3 ? 1 : 2))
   for ((id = 0; id < broker_count; id++)); do
     write_settings server.properties "$data/server-$id.properties" \
       "broker.id=$id" "listeners=PLAINTEXT://localhost:$((broker_port + id))" "log.dirs=$data/kafka-$id" \
       "zookeeper.connect=$(addresses "$zookeeper_port" "$zookeeper_count")" \
       "default.replication.factor=$replicas" "offsets.topic.replication.factor=$replicas" \
-      "min.insync.replicas=$((replicas < 3 ? 1 : 2))"
+      "transaction.state.log.replication.factor=$replicas" "transaction.state.log.min.isr=$in_sync" \
+      "min.insync.replicas=$in_sync"
     JMX_PORT=${JMX_PORT:+$((JMX_PORT + id))} launch kafka-server-start "server-$id"
   done
   wait_until_started
 }
 
-# Brokers create this topic for the first consumer group, but only while enough of them run. Without it, nobody could
-# read after killing one. Asking for it by name has them create it now, with their own settings.
-create_offsets_topic() {
+# Brokers create these topics for the first consumer group and the first transaction, but only while enough of them run.
+# Without them, neither would work after killing one. Asking by name has brokers create them now, with their settings.
+create_internal_topics() {
   [[ ! -f $data/cluster-size ]] || return 0
-  "$home/bin/kafka-console-consumer.sh" --bootstrap-server "localhost:$broker_port" --topic __consumer_offsets \
-    --partition 0 --max-messages 0 --timeout-ms 5000 --consumer-property allow.auto.create.topics=true \
-    >/dev/null 2>&1 || true # With auto.create.topics.enable=false it is left to the first group.
+  local topic askers=()
+  for topic in __consumer_offsets __transaction_state; do
+    "$home/bin/kafka-console-consumer.sh" --bootstrap-server "localhost:$broker_port" --topic "$topic" \
+      --partition 0 --max-messages 0 --timeout-ms 5000 --consumer-property allow.auto.create.topics=true \
+      >/dev/null 2>&1 &
+    askers+=($!)
+  done
+  wait "${askers[@]}" || true # With auto.create.topics.enable=false they are left to their first users.
 }
 
 # Servers are found by their settings files, which also finds a broker that was restarted by hand.
@@ -240,7 +246,7 @@ export LOG_DIR
 start_watchdog
 start_zookeeper
 start_brokers
-create_offsets_topic
+create_internal_topics
 echo "$broker_count $zookeeper_count" >"$data/cluster-size"
 announce
 while true; do

@@ -2,8 +2,6 @@ package dev.odradek.server;
 
 import dev.odradek.network.HostPort;
 import dev.odradek.network.Transport;
-import dev.odradek.protocol.ErrorCode;
-import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.api.ApiHandler;
 import dev.odradek.server.api.ControlHandlers;
 import dev.odradek.server.api.DescribeConfigsHandler;
@@ -11,6 +9,7 @@ import dev.odradek.server.api.DescribeLogDirsHandler;
 import dev.odradek.server.api.Dispatcher;
 import dev.odradek.server.api.GroupHandlers;
 import dev.odradek.server.api.ReplicaHandlers;
+import dev.odradek.server.api.TransactionHandlers;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.config.Listener;
@@ -33,6 +32,9 @@ import dev.odradek.server.replication.Roles;
 import dev.odradek.server.replication.TransactionCheck;
 import dev.odradek.server.support.StartupException;
 import dev.odradek.server.support.Threads;
+import dev.odradek.server.transaction.CoordinatorCheck;
+import dev.odradek.server.transaction.Peers;
+import dev.odradek.server.transaction.TransactionCoordinator;
 import dev.odradek.server.zk.LogDirEvents;
 import dev.odradek.server.zk.Registration;
 import dev.odradek.server.zk.TopicOverrides;
@@ -174,14 +176,20 @@ public final class Broker implements AutoCloseable {
                 new ArrayList<>(ReplicaHandlers.data(config, parts.id, replicas, metadata, workers));
         Markers markers = new Markers(replicas);
         markers.listenTo(TopicNames.CONSUMER_OFFSETS, groups::onMarker);
-        TransactionCheck coordinatorCheck = (id, producerId, producerEpoch, partition) ->
-                CompletableFuture.failedFuture(new RefusedException(ErrorCode.INVALID_TXN_STATE));
+        Peers peers = new Peers(parts.id, metadata, config.interBrokerListener(), parts.loops);
+        TransactionCoordinator transactions =
+                new TransactionCoordinator(config, peers, producerIds::next, markers::write);
+        CoordinatorCheck coordinatorCheck = new CoordinatorCheck(peers, transactions);
+        stopSteps.push(coordinatorCheck::close);
+        stopSteps.push(transactions::close);
+        roles.listenTo(TopicNames.TRANSACTION_STATE, transactions.leadershipListener());
         TransactionCheck check = config.get(BrokerKeys.TRANSACTION_PARTITION_VERIFICATION_ENABLE)
                 ? coordinatorCheck
                 : TransactionCheck.TRUSTING;
         handlers.addAll(ReplicaHandlers.writes(replicas, markers, check, workers));
         handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch, control));
-        handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics, producerIds));
+        handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics));
+        handlers.addAll(TransactionHandlers.of(transactions, producerIds, metadata, topics::createMissing));
         handlers.addAll(GroupHandlers.of(groups, config, metadata, check, topics::createMissing));
         handlers.add(new DescribeLogDirsHandler(parts.logs, workers));
         handlers.add(new DescribeConfigsHandler(config, parts.id, metadata, parts.overrides, workers));

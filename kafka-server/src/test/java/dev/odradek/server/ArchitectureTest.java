@@ -16,6 +16,7 @@ class ArchitectureTest {
     private static final List<String> ORDER = List.of(
             "api",
             "group",
+            "transaction",
             "coordinator",
             "controller",
             "fetch",

@@ -205,6 +205,9 @@ public final class EmbeddedKafka implements AutoCloseable {
             with("default.replication.factor", replicas);
             with("offsets.topic.replication.factor", replicas);
             with("offsets.topic.num.partitions", 1);
+            with("transaction.state.log.replication.factor", replicas);
+            with("transaction.state.log.num.partitions", 1);
+            with("transaction.state.log.min.isr", 1);
             with("group.initial.rebalance.delay.ms", 0);
             with("group.min.session.timeout.ms", 100);
             with("replica.fetch.backoff.ms", 50);

@@ -3,7 +3,6 @@ package dev.odradek.server.api;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.controller.Controller;
-import dev.odradek.server.controller.ProducerIds;
 import dev.odradek.server.controller.TopicCreator;
 import dev.odradek.server.metadata.MetadataCache;
 import java.util.List;
@@ -17,13 +16,11 @@ public final class ControlHandlers {
             String clusterId,
             MetadataCache metadata,
             Controller controller,
-            TopicCreator topicCreator,
-            ProducerIds producerIds) {
+            TopicCreator topicCreator) {
         return List.of(
                 new MetadataHandler(
                         clusterId, metadata, topicCreator, config.get(BrokerKeys.AUTO_CREATE_TOPICS_ENABLE)),
                 new DescribeClusterHandler(clusterId, metadata),
-                new InitProducerIdHandler(producerIds),
                 new CreateTopicsHandler(config, controller),
                 new CreatePartitionsHandler(controller),
                 new DeleteTopicsHandler(controller),

@@ -23,7 +23,7 @@ final class DeleteGroupsHandler implements ApiHandler<DeleteGroupsRequest, Delet
 
     @Override
     public CompletableFuture<DeleteGroupsResponse> handle(DeleteGroupsRequest request, RequestContext context) {
-        return EachGroup.answer(
+        return EachEntry.answer(
                         request.groupsNames().stream().distinct().toList(),
                         groupId -> groups.delete(groupId).thenApply(error -> result(groupId, error)),
                         DeleteGroupsHandler::result)

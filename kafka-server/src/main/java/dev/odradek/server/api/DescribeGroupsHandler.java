@@ -29,7 +29,7 @@ final class DescribeGroupsHandler implements ApiHandler<DescribeGroupsRequest, D
     public CompletableFuture<DescribeGroupsResponse> handle(DescribeGroupsRequest request, RequestContext context) {
         // Each group once, or a small request could ask for a large group's members many times over.
         List<String> groupIds = request.groups().stream().distinct().toList();
-        return EachGroup.answer(groupIds, groups::describe, DescribeGroupsHandler::refusal)
+        return EachEntry.answer(groupIds, groups::describe, DescribeGroupsHandler::refusal)
                 .thenApply(answers -> {
                     if (request.includeAuthorizedOperations()) {
                         answers.forEach(group -> group.authorizedOperations(GROUP_OPERATIONS));

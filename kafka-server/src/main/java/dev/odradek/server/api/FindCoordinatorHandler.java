@@ -7,7 +7,7 @@ import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.FindCoordinatorRequest;
 import dev.odradek.protocol.message.FindCoordinatorResponse;
-import dev.odradek.server.group.GroupCoordinator;
+import dev.odradek.server.coordinator.CoordinatorRuntime;
 import dev.odradek.server.metadata.BrokerInfo;
 import dev.odradek.server.metadata.ClusterView;
 import dev.odradek.server.metadata.MetadataCache;
@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Names the leader of a group's partition of the offsets topic, and has that topic created at first need. */
+/** Names the leader of the partition that holds a group or a transactional id, and has its topic created at first need. */
 final class FindCoordinatorHandler implements ApiHandler<FindCoordinatorRequest, FindCoordinatorResponse> {
     private static final int GROUP = 0;
     private static final int TRANSACTION = 1;
@@ -39,24 +39,17 @@ final class FindCoordinatorHandler implements ApiHandler<FindCoordinatorRequest,
 
     @Override
     public CompletableFuture<FindCoordinatorResponse> handle(FindCoordinatorRequest request, RequestContext context) {
-        if (request.keyType() == TRANSACTION) {
-            return CompletableFuture.completedFuture(
-                    respond(
-                            request,
-                            context.version(),
-                            key -> failure(key, ErrorCode.UNSUPPORTED_VERSION)
-                                    .errorMessage(
-                                            "This broker does not support transactions: remove transactional.id from the producer's settings.")));
-        }
-        if (request.keyType() != GROUP) {
-            throw new RefusedException(ErrorCode.INVALID_REQUEST, "Unknown key type " + request.keyType());
-        }
+        String topic = switch (request.keyType()) {
+            case GROUP -> TopicNames.CONSUMER_OFFSETS;
+            case TRANSACTION -> TopicNames.TRANSACTION_STATE;
+            default -> throw new RefusedException(ErrorCode.INVALID_REQUEST, "Unknown key type " + request.keyType());
+        };
         ClusterView view = metadata.view();
-        if (!view.topics().containsKey(TopicNames.CONSUMER_OFFSETS)) {
-            createMissingTopic.accept(TopicNames.CONSUMER_OFFSETS);
+        if (!view.topics().containsKey(topic)) {
+            createMissingTopic.accept(topic);
         }
         return CompletableFuture.completedFuture(
-                respond(request, context.version(), key -> find(key, view, context.listener())));
+                respond(request, context.version(), key -> find(topic, key, view, context.listener())));
     }
 
     @Override
@@ -64,17 +57,18 @@ final class FindCoordinatorHandler implements ApiHandler<FindCoordinatorRequest,
         return respond(request, version, key -> failure(key, error));
     }
 
-    private static FindCoordinatorResponse.Coordinator find(String groupId, ClusterView view, String listener) {
-        TopicPartition id = GroupCoordinator.partitionOf(groupId, view);
+    private static FindCoordinatorResponse.Coordinator find(
+            String topic, String key, ClusterView view, String listener) {
+        TopicPartition id = CoordinatorRuntime.partitionOf(topic, key, view);
         PartitionInfo partition = id == null ? null : view.partition(id);
         BrokerInfo leader =
                 partition == null ? null : view.brokers().get(partition.state().leader());
         HostPort address = leader == null ? null : leader.addressOn(listener);
         if (leader == null || address == null) {
-            return failure(groupId, ErrorCode.COORDINATOR_NOT_AVAILABLE);
+            return failure(key, ErrorCode.COORDINATOR_NOT_AVAILABLE);
         }
         return new FindCoordinatorResponse.Coordinator()
-                .key(groupId)
+                .key(key)
                 .nodeId(leader.id())
                 .host(address.host())
                 .port(address.port())

@@ -7,14 +7,18 @@ import dev.odradek.protocol.message.InitProducerIdRequest;
 import dev.odradek.protocol.message.InitProducerIdResponse;
 import dev.odradek.server.controller.ProducerIds;
 import dev.odradek.server.network.RequestContext;
+import dev.odradek.server.transaction.Producer;
+import dev.odradek.server.transaction.TransactionCoordinator;
 import java.util.concurrent.CompletableFuture;
 
-/** Gives an idempotent producer a new id, also when it has one already. Transactions are not supported. */
+/** Gives an idempotent producer a new id, also when it has one already, and a transactional one its id's next epoch. */
 final class InitProducerIdHandler implements ApiHandler<InitProducerIdRequest, InitProducerIdResponse> {
     private final ProducerIds producerIds;
+    private final TransactionCoordinator transactions;
 
-    InitProducerIdHandler(ProducerIds producerIds) {
+    InitProducerIdHandler(ProducerIds producerIds, TransactionCoordinator transactions) {
         this.producerIds = producerIds;
+        this.transactions = transactions;
     }
 
     @Override
@@ -24,14 +28,24 @@ final class InitProducerIdHandler implements ApiHandler<InitProducerIdRequest, I
 
     @Override
     public CompletableFuture<InitProducerIdResponse> handle(InitProducerIdRequest request, RequestContext context) {
-        if (request.transactionalId() != null) {
-            throw new RefusedException(ErrorCode.UNSUPPORTED_VERSION, "Transactions are not supported.");
+        String transactionalId = request.transactionalId();
+        if (transactionalId == null) {
+            return producerIds.next().thenApply(id -> new InitProducerIdResponse().producerId(id));
         }
-        return producerIds.next().thenApply(id -> new InitProducerIdResponse().producerId(id));
+        if ((request.producerId() == -1) != (request.producerEpoch() == -1)) {
+            throw new RefusedException(ErrorCode.INVALID_REQUEST);
+        }
+        Producer sender = new Producer(request.producerId(), request.producerEpoch());
+        return transactions
+                .init(transactionalId, sender, request.transactionTimeoutMs())
+                .thenApply(holder ->
+                        new InitProducerIdResponse().producerId(holder.id()).producerEpoch(holder.epoch()));
     }
 
     @Override
     public InitProducerIdResponse refuse(InitProducerIdRequest request, ErrorCode error, int version) {
-        return new InitProducerIdResponse().errorCode(error).producerEpoch(-1);
+        return new InitProducerIdResponse()
+                .errorCode(Fencing.errorFor(error, api(), version))
+                .producerEpoch(-1);
     }
 }

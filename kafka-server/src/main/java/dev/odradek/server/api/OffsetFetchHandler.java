@@ -36,7 +36,7 @@ final class OffsetFetchHandler implements ApiHandler<OffsetFetchRequest, OffsetF
             return groups.fetchOffsets(request.groupId(), request.topics(), request.requireStable())
                     .thenApply(topics -> new OffsetFetchResponse().topics(topics));
         }
-        return EachGroup.answer(
+        return EachEntry.answer(
                         request.groups(),
                         group -> fetch(group, request.requireStable()),
                         (group, error) -> answerFor(group).errorCode(error))

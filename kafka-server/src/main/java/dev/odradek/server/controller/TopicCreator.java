@@ -43,9 +43,6 @@ public final class TopicCreator {
      * LEADER_NOT_AVAILABLE, or the controller's reason if it has just refused.
      */
     public ErrorCode createMissing(String topic) {
-        if (TopicNames.isInternal(topic) && !topic.equals(TopicNames.CONSUMER_OFFSETS)) {
-            return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
-        }
         if (attempts.size() < MAX_ATTEMPTS && attempts.putIfAbsent(topic, ErrorCode.LEADER_NOT_AVAILABLE) == null) {
             // Without a timeout the controller answers at once, and ISR changes do not wait behind this.
             controller
@@ -81,6 +78,21 @@ public final class TopicCreator {
 
     private CreateTopicsRequest.Topic describe(String name) {
         CreateTopicsRequest.Topic topic = new CreateTopicsRequest.Topic().name(name);
+        if (name.equals(TopicNames.TRANSACTION_STATE)) {
+            int replicas = config.get(BrokerKeys.TRANSACTION_STATE_LOG_REPLICATION_FACTOR);
+            return topic.numPartitions(config.get(BrokerKeys.TRANSACTION_STATE_LOG_NUM_PARTITIONS))
+                    .replicationFactor(replicas)
+                    .configs(List.of(
+                            override(TopicKeys.COMPRESSION_TYPE.name(), "uncompressed"),
+                            override(TopicKeys.CLEANUP_POLICY.name(), "compact"),
+                            override(
+                                    TopicKeys.MIN_INSYNC_REPLICAS.name(),
+                                    Math.min(replicas, config.get(BrokerKeys.TRANSACTION_STATE_LOG_MIN_ISR))),
+                            override(
+                                    TopicKeys.SEGMENT_BYTES.name(),
+                                    config.get(BrokerKeys.TRANSACTION_STATE_LOG_SEGMENT_BYTES)),
+                            override(TopicKeys.UNCLEAN_LEADER_ELECTION_ENABLE.name(), false)));
+        }
         if (!name.equals(TopicNames.CONSUMER_OFFSETS)) {
             return topic.numPartitions(config.get(BrokerKeys.NUM_PARTITIONS))
                     .replicationFactor(config.get(BrokerKeys.DEFAULT_REPLICATION_FACTOR));

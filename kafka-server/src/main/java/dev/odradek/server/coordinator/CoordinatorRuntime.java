@@ -3,6 +3,8 @@ package dev.odradek.server.coordinator;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
+import dev.odradek.server.metadata.ClusterView;
+import dev.odradek.server.metadata.TopicInfo;
 import dev.odradek.server.replication.LeadershipListener;
 import dev.odradek.server.replication.LedPartition;
 import java.util.ArrayList;
@@ -47,8 +49,17 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
         this.newShard = newShard;
     }
 
+    /** Null while there is no such topic. Its real size counts; the setting may have changed since it was made. */
+    public static @Nullable TopicPartition partitionOf(String topicName, String key, ClusterView view) {
+        TopicInfo topic = view.topics().get(topicName);
+        return topic == null
+                ? null
+                : new TopicPartition(
+                        topicName, partitionFor(key, topic.partitions().lastKey() + 1));
+    }
+
     /** The partition that holds a key. Every broker of a cluster, Apache's too, must arrive at the same one. */
-    public static int partitionFor(String key, int partitionCount) {
+    static int partitionFor(String key, int partitionCount) {
         int hash = key.hashCode();
         return (hash == Integer.MIN_VALUE ? 0 : Math.abs(hash)) % partitionCount;
     }

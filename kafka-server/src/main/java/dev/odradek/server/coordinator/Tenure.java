@@ -1,5 +1,6 @@
 package dev.odradek.server.coordinator;
 
+import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.record.BatchBuilder;
@@ -51,6 +52,15 @@ public final class Tenure {
         this.writeTimeoutMs = writeTimeoutMs;
     }
 
+    public TopicPartition partitionId() {
+        return partition.id();
+    }
+
+    /** It may rise during the tenure. */
+    public int leaderEpoch() {
+        return partition.leaderEpoch();
+    }
+
     /** For deadlines: it never steps, and has nothing to do with the date. */
     public long nowMs() {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
@@ -77,6 +87,15 @@ public final class Tenure {
 
     public long endOffset() {
         return partition.endOffset();
+    }
+
+    /** Passes on the result of work that other threads do, and that does not fail. */
+    public <T> void after(CompletableFuture<T> work, Consumer<T> then) {
+        work.thenAccept(result -> thread.post(() -> {
+            if (!ended) {
+                then.accept(result);
+            }
+        }));
     }
 
     /** Replaces the alarm of this name; {@link #NEVER} only clears it. */

@@ -20,9 +20,7 @@ import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.coordinator.CoordinatorRuntime;
 import dev.odradek.server.coordinator.VerifiedProducer;
-import dev.odradek.server.metadata.ClusterView;
 import dev.odradek.server.metadata.MetadataCache;
-import dev.odradek.server.metadata.TopicInfo;
 import dev.odradek.server.metadata.TopicNames;
 import dev.odradek.server.replication.LeadershipListener;
 import dev.odradek.server.replication.LedPartition;
@@ -52,16 +50,6 @@ public final class GroupCoordinator implements LeadershipListener, AutoCloseable
                 "group-coordinator",
                 config.get(BrokerKeys.OFFSETS_COMMIT_TIMEOUT_MS),
                 tenure -> new GroupShard(rules, expiry, deletedPartitions, tenure));
-    }
-
-    /** Null while there is no offsets topic. Its real size counts; the setting may have changed since it was made. */
-    public static @Nullable TopicPartition partitionOf(String groupId, ClusterView view) {
-        TopicInfo topic = view.topics().get(TopicNames.CONSUMER_OFFSETS);
-        if (topic == null) {
-            return null;
-        }
-        int partitionCount = topic.partitions().lastKey() + 1;
-        return new TopicPartition(topic.name(), CoordinatorRuntime.partitionFor(groupId, partitionCount));
     }
 
     public CompletableFuture<JoinGroupResponse> join(Joiner joiner) {
@@ -103,7 +91,8 @@ public final class GroupCoordinator implements LeadershipListener, AutoCloseable
     public CompletableFuture<ErrorCode> commitInTransaction(
             TxnOffsetCommitRequest sender, Map<TopicPartition, OffsetCommitValue> values, TransactionCheck check) {
         record Before(GroupShard shard, long endOffset) {}
-        TopicPartition partition = partitionOf(sender.groupId(), metadata.view());
+        TopicPartition partition =
+                CoordinatorRuntime.partitionOf(TopicNames.CONSUMER_OFFSETS, sender.groupId(), metadata.view());
         if (partition == null) {
             return refused(ErrorCode.NOT_COORDINATOR);
         }
@@ -192,7 +181,8 @@ public final class GroupCoordinator implements LeadershipListener, AutoCloseable
     }
 
     private <R> CompletableFuture<R> submit(String groupId, BiConsumer<GroupShard, CompletableFuture<R>> operation) {
-        TopicPartition partition = partitionOf(groupId, metadata.view());
+        TopicPartition partition =
+                CoordinatorRuntime.partitionOf(TopicNames.CONSUMER_OFFSETS, groupId, metadata.view());
         return partition == null
                 ? refused(ErrorCode.NOT_COORDINATOR)
                 : runtime.submit(partition.partition(), operation);

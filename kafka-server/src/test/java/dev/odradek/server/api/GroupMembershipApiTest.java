@@ -8,7 +8,6 @@ import static dev.odradek.protocol.ErrorCode.NONE;
 import static dev.odradek.protocol.ErrorCode.NOT_COORDINATOR;
 import static dev.odradek.protocol.ErrorCode.REBALANCE_IN_PROGRESS;
 import static dev.odradek.protocol.ErrorCode.UNKNOWN_MEMBER_ID;
-import static dev.odradek.protocol.ErrorCode.UNSUPPORTED_VERSION;
 import static dev.odradek.server.api.GroupBroker.GROUP;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -191,13 +190,13 @@ class GroupMembershipApiTest {
     }
 
     @Test
-    void aTransactionalIdIsRefusedForGoodWithAReason() {
+    void theFirstSearchForATransactionalIdAsksForItsOwnTopic() {
+        broker.learnTopics();
         FindCoordinatorResponse response =
                 broker.call(new FindCoordinatorRequest().key("id").keyType(1), 1);
 
-        assertThat(response.errorCode()).isEqualTo(UNSUPPORTED_VERSION);
-        assertThat(response.errorMessage()).contains("transactional.id");
-        assertThat(broker.topicsAskedFor).isEmpty();
+        assertThat(response.errorCode()).isEqualTo(COORDINATOR_NOT_AVAILABLE);
+        assertThat(broker.topicsAskedFor).containsExactly("__transaction_state");
     }
 
     private JoinGroupResponse join(JoinGroupRequest request, int version) {

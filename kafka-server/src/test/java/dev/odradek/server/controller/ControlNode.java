@@ -21,12 +21,15 @@ import dev.odradek.protocol.message.UpdateMetadataRequest;
 import dev.odradek.protocol.message.UpdateMetadataResponse;
 import dev.odradek.server.api.ApiHandler;
 import dev.odradek.server.api.ControlHandlers;
+import dev.odradek.server.api.TransactionHandlers;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.metadata.BrokerInfo;
 import dev.odradek.server.metadata.ControllerLink;
 import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.network.RequestContext;
+import dev.odradek.server.transaction.Peers;
+import dev.odradek.server.transaction.TransactionCoordinator;
 import dev.odradek.server.zk.Registration;
 import dev.odradek.server.zk.ZkClient;
 import io.netty.channel.EventLoopGroup;
@@ -37,6 +40,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -73,13 +77,15 @@ final class ControlNode implements AutoCloseable {
         link = new ControllerLink(metadata, LOOPS.next(), LISTENER, id, 30_000);
         controller = new Controller(config, id, zk, LOOPS);
         shutdown = new ControlledShutdown(config, id, registration::epoch, link);
-        handlers = ControlHandlers.of(
+        TopicCreator topics = new TopicCreator(config, link);
+        ProducerIds producerIds = new ProducerIds(id, registration::epoch, link);
+        var transactions = new TransactionCoordinator(
                 config,
-                zk.clusterId(null),
-                metadata,
-                controller,
-                new TopicCreator(config, link),
-                new ProducerIds(id, registration::epoch, link));
+                new Peers(id, metadata, LISTENER, LOOPS),
+                producerIds::next,
+                markers -> new CompletableFuture<>());
+        handlers = new ArrayList<>(ControlHandlers.of(config, zk.clusterId(null), metadata, controller, topics));
+        handlers.addAll(TransactionHandlers.of(transactions, producerIds, metadata, topics::createMissing));
         inBackground(() -> {
             while (true) {
                 Socket socket = listener.accept();

@@ -12,13 +12,22 @@ import org.apache.kafka.common.Uuid;
 public final class ClusterPlan {
     /** So that a failure is noticed in seconds, and a first group does not wait for fifty partitions. */
     private static final Map<String, Object> IMPATIENT = Map.of(
-            "zookeeper.session.timeout.ms", 4_000,
-            "zookeeper.connection.timeout.ms", 30_000,
-            "replica.lag.time.max.ms", 5_000,
-            "replica.fetch.backoff.ms", 100,
-            "group.initial.rebalance.delay.ms", 0,
-            "group.min.session.timeout.ms", 1_000,
-            "offsets.topic.num.partitions", 3);
+            "zookeeper.session.timeout.ms",
+            4_000,
+            "zookeeper.connection.timeout.ms",
+            30_000,
+            "replica.lag.time.max.ms",
+            5_000,
+            "replica.fetch.backoff.ms",
+            100,
+            "group.initial.rebalance.delay.ms",
+            0,
+            "group.min.session.timeout.ms",
+            1_000,
+            "offsets.topic.num.partitions",
+            3,
+            "transaction.state.log.num.partitions",
+            3);
 
     private static final int KRAFT_CONTROLLER_ID = 100;
 
@@ -91,6 +100,8 @@ public final class ClusterPlan {
         Map<String, Object> settings = new TreeMap<>(jvm == Jvm.QUICK ? IMPATIENT : Map.of());
         settings.put("default.replication.factor", replicas);
         settings.put("offsets.topic.replication.factor", replicas);
+        settings.put("transaction.state.log.replication.factor", replicas);
+        settings.put("transaction.state.log.min.isr", replicas == 3 ? 2 : 1);
         settings.put("min.insync.replicas", replicas == 3 ? 2 : 1);
         settings.putAll(chosenSettings);
         return settings;

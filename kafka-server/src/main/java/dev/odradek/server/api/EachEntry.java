@@ -9,20 +9,20 @@ import java.util.concurrent.CompletionException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** For requests about several groups, in which the refusal of one leaves the others alone. */
-final class EachGroup {
-    private EachGroup() {}
+/** For requests about several groups or transactions, in which the refusal of one leaves the others alone. */
+final class EachEntry {
+    private EachEntry() {}
 
     static <G, A> CompletableFuture<List<A>> answer(
-            List<G> groups, Function<G, CompletableFuture<A>> ask, BiFunction<G, ErrorCode, A> refuse) {
+            List<G> entries, Function<G, CompletableFuture<A>> ask, BiFunction<G, ErrorCode, A> refuse) {
         List<CompletableFuture<A>> answers = new ArrayList<>();
-        for (G group : groups) {
-            answers.add(ask.apply(group).exceptionally(failure -> {
+        for (G entry : entries) {
+            answers.add(ask.apply(entry).exceptionally(failure -> {
                 RefusedException refusal = RefusedException.in(failure);
                 if (refusal == null) {
                     throw new CompletionException(failure);
                 }
-                return refuse.apply(group, refusal.error());
+                return refuse.apply(entry, refusal.error());
             }));
         }
         return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
