@@ -14,6 +14,7 @@
 
   <properties>
     <excluded.tags>other-clients</excluded.tags>
+    <excluded.root.tags>mounts</excluded.root.tags>
   </properties>
 
   <dependencies>
@@ -36,7 +37,7 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-Xmx512M -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
-          <excludedGroups>${excluded.tags}</excludedGroups>
+          <excludedGroups>${excluded.tags},${excluded.root.tags}</excludedGroups>
         </configuration>
         <executions>
           <execution>
@@ -127,6 +128,13 @@
       <id>other-clients</id>
       <properties>
         <excluded.tags>none</excluded.tags>
+      </properties>
+    </profile>
+    <!-- Adds the test that mounts a small file system, which takes root. -->
+    <profile>
+      <id>mounts</id>
+      <properties>
+        <excluded.root.tags>none</excluded.root.tags>
       </properties>
     </profile>
   </profiles>

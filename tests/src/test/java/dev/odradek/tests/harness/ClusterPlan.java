@@ -1,5 +1,6 @@
 package dev.odradek.tests.harness;
 
+import java.util.function.UnaryOperator;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,6 +36,8 @@ public final class ClusterPlan {
     private final Map<String, Object> chosenSettings = new HashMap<>();
     private int zooKeeperCount = 1;
     private boolean racks;
+    private boolean secondLogDir;
+    private UnaryOperator<Program> limits = UnaryOperator.identity();
     private Jvm jvm = Jvm.QUICK;
 
     ClusterPlan(List<Implementation> brokers) {
@@ -50,6 +53,18 @@ public final class ClusterPlan {
     public ClusterPlan withRacks() {
         racks = true;
         return with("replica.selector.class", "org.apache.kafka.common.replica.RackAwareReplicaSelector");
+    }
+
+    /** Adds {@link Server#secondDataDir} to each broker's log.dirs. */
+    public ClusterPlan withTwoLogDirs() {
+        secondLogDir = true;
+        return this;
+    }
+
+    /** Sets each broker's hard limit on open files. */
+    public ClusterPlan withDescriptors(int count) {
+        limits = program -> program.under("bash", "-c", "ulimit -n " + count + " && exec \"$@\"", "limited");
+        return this;
     }
 
     /** Sets a key on every broker. */
@@ -136,7 +151,7 @@ public final class ClusterPlan {
         Path home = folder.resolve("broker-" + id);
         settings.put(implementation == Implementation.APACHE_4 ? "node.id" : "broker.id", id);
         settings.put("listeners", listener + "://127.0.0.1:" + port);
-        settings.put("log.dirs", home.resolve("data"));
+        settings.put("log.dirs", home.resolve("data") + (secondLogDir ? "," + home.resolve(Server.SECOND_DATA_DIR) : ""));
         Object kraftClusterId = settings.remove("cluster.id");
         Path file = Folders.writeSettings(home.resolve("server.properties"), settings);
         if (kraftClusterId != null) {
@@ -149,7 +164,7 @@ public final class ClusterPlan {
                 id,
                 port,
                 home.resolve("data"),
-                () -> implementation.broker(file, jvm),
+                () -> limits.apply(implementation.broker(file, jvm)),
                 implementation.startedMessage(id));
     }
 }

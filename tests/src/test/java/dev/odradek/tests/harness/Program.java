@@ -34,6 +34,12 @@ public final class Program {
         return this;
     }
 
+    /** Has another command run this one. */
+    Program under(String... wrapper) {
+        builder.command().addAll(0, List.of(wrapper));
+        return this;
+    }
+
     public Program env(String variable, Object value) {
         builder.environment().put(variable, value.toString());
         return this;

@@ -5,6 +5,8 @@ import java.util.function.Supplier;
 
 /** A broker, ZooKeeper server or KRaft controller, which keeps its port and its data through restarts. */
 public final class Server {
+    static final String SECOND_DATA_DIR = "more-data";
+
     private final int id;
     private final int port;
     private final Path dataDir;
@@ -34,6 +36,10 @@ public final class Server {
 
     public Path dataDir() {
         return dataDir;
+    }
+
+    public Path secondDataDir() {
+        return dataDir.resolveSibling(SECOND_DATA_DIR);
     }
 
     /** The command that starts it, for a test that adds arguments or expects the start to fail. */
