@@ -10,8 +10,6 @@ public final class TopicKeys {
 
     private static final String NO_COMPACTION = "logs are not compacted";
     private static final String FIXED_LEVELS = "each codec runs at its default level";
-    private static final String NO_FORCED_FLUSH =
-            "durability comes from replication, and writes are not synced one by one";
     private static final String NO_THROTTLE = "replication is not throttled";
     private static final String NO_TIERED_STORAGE = "there is no tiered storage";
     private static final String ONLY_FORMAT_2 = "only record format 2 is written and served";
@@ -126,12 +124,11 @@ public final class TopicKeys {
     public static final Setting<Long> FLUSH_MESSAGES = TABLE.ofLong("flush.messages")
             .byDefault(Long.MAX_VALUE)
             .atLeast(1)
-            .withoutEffectUnless(Long.MAX_VALUE, NO_FORCED_FLUSH)
-            .help("How many records may be written between two syncs to disk.");
+            .help(
+                    "How many records may be written between two syncs to disk. The write that reaches it is answered after the sync.");
     public static final Setting<Long> FLUSH_MS = TABLE.ofLong("flush.ms")
             .byDefault(Long.MAX_VALUE)
             .atLeast(0)
-            .withoutEffectUnless(Long.MAX_VALUE, NO_FORCED_FLUSH)
             .help("How long a record may wait for a sync to disk.");
     public static final Setting<Boolean> PREALLOCATE = TABLE.ofBoolean("preallocate")
             .byDefault(false)

@@ -1,5 +1,6 @@
 package dev.odradek.server.log;
 
+import dev.odradek.server.support.Threads;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,11 +14,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,7 +29,10 @@ final class Chores {
     private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
 
     /** So that neither a long sync nor a long unlink holds up retention and the checkpoints. */
-    private static final int THREADS = 4;
+    private static final int THREADS = 5;
+
+    /** These threads wait for syncs, which a file system commits together. */
+    static final int SYNC_THREADS = 32;
 
     interface Task {
         void run() throws IOException;
@@ -41,6 +47,7 @@ final class Chores {
             THREADS, new DefaultThreadFactory("log-chores", true), new ThreadPoolExecutor.DiscardPolicy());
     private final CompletableFuture<IOException> firstFailure = new CompletableFuture<>();
     private final Set<Path> awaitingDeletion = ConcurrentHashMap.newKeySet();
+    private final Executor syncThreads = Threads.pool("log-sync", SYNC_THREADS);
     private final DiskSpace space;
 
     Chores(LongSupplier clockMs, DiskSpace space) {
@@ -90,6 +97,25 @@ final class Chores {
 
     void after(long delayMs, Task task) {
         threads.schedule(() -> inBackground(task), delayMs, TimeUnit.MILLISECONDS);
+    }
+
+    /** Runs a sync that writers wait for, once the one before it has ended. It fails with an UncheckedIOException. */
+    CompletableFuture<Void> syncAfter(@Nullable CompletableFuture<Void> earlier, Task sync) {
+        CompletableFuture<?> turn =
+                earlier == null ? CompletableFuture.completedFuture(null) : earlier.exceptionally(e -> null);
+        return turn.thenRunAsync(
+                () -> {
+                    try {
+                        sync.run();
+                    } catch (IOException e) {
+                        throw failed(e);
+                    }
+                    // A sync can succeed after one that lost the same pages.
+                    if (hasFailed()) {
+                        throw new UncheckedIOException(firstFailure.join());
+                    }
+                },
+                syncThreads);
     }
 
     void deleteLater(List<Path> paths, long delayMs) {

@@ -35,6 +35,11 @@ final class LogDirectory {
     /** A log that has not changed for this long gives up what it holds in memory. */
     private static final long IDLE_MS = 30_000;
 
+    private static final long QUIET_MS = 10_000;
+    private static final int QUIET_UNSYNCED_BYTES = 1 << 20;
+    private static final int BUSY_UNSYNCED_BYTES = 16 << 20;
+    private static final int LARGE_SEGMENT_BYTES = 64 << 20;
+
     private final Path path;
     private final DiskSpace space;
     private final Chores chores;
@@ -259,13 +264,34 @@ final class LogDirectory {
         }
     }
 
+    /** Also syncs the active segment of a log that has fallen quiet, unless that would spare a recovery little. */
     void syncClosedSegments() throws IOException {
         for (PartitionLog log : busyLogs) {
-            long before = log.files().recoveryPoint();
-            log.files().sync();
-            if (log.files().recoveryPoint() != before) {
-                onOffsetsChanged();
+            boolean quiet = chores.nowMs() - log.changedMs() >= QUIET_MS;
+            sync(log, quiet && log.files().unsyncedActiveBytes() >= QUIET_UNSYNCED_BYTES);
+        }
+    }
+
+    /** A small segment is left until it closes, and may well be deleted before it has cost the disk anything. */
+    void syncLargeActiveSegments() throws IOException {
+        boolean moved = false;
+        for (PartitionLog log : busyLogs) {
+            if (log.policy().segmentBytes() >= LARGE_SEGMENT_BYTES
+                    && log.files().unsyncedActiveBytes() >= BUSY_UNSYNCED_BYTES) {
+                sync(log, true);
+                moved = true;
             }
+        }
+        if (moved) {
+            writeCheckpoints();
+        }
+    }
+
+    private void sync(PartitionLog log, boolean withActive) throws IOException {
+        long before = log.files().recoveryPoint();
+        log.files().sync(withActive);
+        if (log.files().recoveryPoint() != before) {
+            onOffsetsChanged();
         }
     }
 

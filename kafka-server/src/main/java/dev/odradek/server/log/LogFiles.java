@@ -15,7 +15,7 @@ final class LogFiles {
     private final SnapshotFiles snapshots;
     private final Chores chores;
 
-    /** The base offset of a segment. All before it is synced, with its indexes and epochs, and needs no recovery. */
+    /** All before it is synced, with its indexes and epochs, and needs no recovery. It may lie inside a segment. */
     private volatile long recoveryPoint;
 
     /** The segments before this offset have complete index files. */
@@ -24,6 +24,9 @@ final class LogFiles {
     private LeaderEpochs writtenEpochs;
     private int truncations;
 
+    /** How much of the active segment lies before the recovery point, if that is inside it. */
+    private volatile int syncedActiveBytes;
+
     LogFiles(LogContents log, SnapshotFiles snapshots, Chores chores, long recoveryPoint, LeaderEpochs writtenEpochs) {
         this.log = log;
         this.snapshots = snapshots;
@@ -31,6 +34,8 @@ final class LogFiles {
         this.recoveryPoint = recoveryPoint;
         this.indexedOffset = recoveryPoint;
         this.writtenEpochs = writtenEpochs;
+        this.syncedActiveBytes =
+                recoveryPoint == log.endOffset() ? log.segments().active().size() : 0;
     }
 
     long recoveryPoint() {
@@ -55,31 +60,47 @@ final class LogFiles {
 
     /** Whether {@link #sync} has nothing to do. */
     synchronized boolean isSynced() {
-        return log.isClosed() || (recoveryPoint == log.segments().active().baseOffset() && !epochsChanged());
+        return log.isClosed() || (recoveryPoint >= log.segments().active().baseOffset() && !epochsChanged());
     }
 
-    /** Makes the closed segments and the epochs durable. The long syncs hold no lock. */
-    void sync() throws IOException {
+    int unsyncedActiveBytes() {
+        Segment active = log.segments().active();
+        return active.size() - (recoveryPoint > active.baseOffset() ? syncedActiveBytes : 0);
+    }
+
+    /** Makes the closed segments and the epochs durable, and if asked the active one. The long syncs hold no lock. */
+    void sync(boolean withActive) throws IOException {
         Segments segments;
+        long offset;
+        int activeBytes;
         int truncationsBefore;
         synchronized (this) {
-            if (isSynced()) {
+            if (withActive ? log.isClosed() : isSynced()) {
                 return;
             }
-            segments = log.segments();
+            synchronized (log) {
+                segments = log.segments();
+                offset = withActive ? log.endOffset() : segments.active().baseOffset();
+                activeBytes = withActive ? segments.active().size() : 0;
+                if (withActive) {
+                    // With a snapshot here, a recovery need not replay the segment from its start.
+                    log.seal(offset);
+                }
+            }
             truncationsBefore = truncations;
-            writeBacklog(false);
+            writeBacklog(withActive);
             writeEpochs();
             snapshots.syncFrom(recoveryPoint + 1);
         }
         List<Segment> unsynced = segments.from(recoveryPoint);
-        for (Segment segment : unsynced.subList(0, unsynced.size() - 1)) {
+        for (Segment segment : unsynced.subList(0, unsynced.size() - (withActive ? 0 : 1))) {
             segment.sync();
         }
         Disk.sync(log.path());
         synchronized (this) {
-            if (truncations == truncationsBefore) {
-                recoveryPoint = segments.active().baseOffset();
+            if (truncations == truncationsBefore && offset > recoveryPoint) {
+                syncedActiveBytes = activeBytes;
+                recoveryPoint = offset;
             }
         }
     }

@@ -30,7 +30,7 @@ final class LogRecovery {
     /** Those that may not have been synced, or whose indexes do not fit them. */
     private final Set<Segment> suspects = new HashSet<>();
 
-    /** The base offset of the first segment that may differ from what was synced. */
+    /** From here on the log may differ from what was synced. */
     private long unsyncedOffset = Long.MAX_VALUE;
 
     /** The first step, which only reads. */
@@ -85,7 +85,7 @@ final class LogRecovery {
         contents.setHighWatermark(checkpointed.highWatermark());
         segments.forEach(segment -> segment.file().closeIfUnpinned());
 
-        long recoveryPoint = Math.min(unsyncedOffset, loaded.active().baseOffset());
+        long recoveryPoint = Math.min(unsyncedOffset, endOffset);
         LogFiles files = new LogFiles(contents, snapshots, directory.chores(), recoveryPoint, writtenEpochs);
         PartitionLog log = directory.add(new PartitionLog(id, topicId, directory, contents, files));
         if (unsyncedOffset != Long.MAX_VALUE || !hasSnapshot || !files.isSynced()) {
@@ -139,7 +139,14 @@ final class LogRecovery {
 
     /** Returns whether the segment was whole. One that was synced and closed cannot be torn, so nothing is cut there. */
     private boolean rebuild(Segment segment, boolean mustBeWhole) throws IOException {
-        int intactBytes = segment.rebuild(directory.defaultPolicy());
+        long checkedFrom = checkpointed.recoveryPoint();
+        int intactBytes = !mustBeWhole && isPartlySynced(segment)
+                ? segment.rebuildFrom(checkedFrom, directory.defaultPolicy())
+                : -1;
+        if (intactBytes < 0) {
+            checkedFrom = segment.baseOffset();
+            intactBytes = segment.rebuild(directory.defaultPolicy());
+        }
         int tornBytes = segment.size() - intactBytes;
         if (tornBytes > 0) {
             if (mustBeWhole) {
@@ -160,9 +167,13 @@ final class LogRecovery {
                     segment.file().path());
             segment.sync();
         } else {
-            unsyncedOffset = Math.min(unsyncedOffset, segment.baseOffset());
+            unsyncedOffset = Math.min(unsyncedOffset, checkedFrom);
         }
         return tornBytes == 0;
+    }
+
+    private boolean isPartlySynced(Segment segment) {
+        return checkpointed.recoveryPoint() > segment.baseOffset() && checkpointed.recoveryPoint() != Long.MAX_VALUE;
     }
 
     private void discardFrom(int number) throws IOException {
@@ -192,7 +203,10 @@ final class LogRecovery {
             return;
         }
         try (BatchScanner scanner = segment.scan(BatchScanner.SHORT_WINDOW_BYTES)) {
-            boolean more = suspects.contains(segment);
+            boolean more = suspects.contains(segment) && scanner.nextIfIntact() != null;
+            if (more && isPartlySynced(segment) && segment.index().load()) {
+                scanner.seek(segment.index().positionBefore(checkpointed.recoveryPoint(), segment.size()));
+            }
             while (more) {
                 more = scanner.nextIfIntact() != null;
             }

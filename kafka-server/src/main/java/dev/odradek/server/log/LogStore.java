@@ -37,9 +37,6 @@ public final class LogStore {
     private static final long IDLE_FILE_PERIOD_MS = 30_000;
     private static final long MAX_PRODUCER_EXPIRY_PERIOD_MS = 600_000;
 
-    /** These threads wait for syncs, which a file system commits together. */
-    private static final int SYNC_THREADS = 32;
-
     private final BrokerConfig config;
     private final LongSupplier clockMs;
     private final OpenFiles openFiles;
@@ -104,6 +101,7 @@ public final class LogStore {
         Chores chores = directory.chores();
         chores.every(DISK_CHECK_PERIOD_MS, directory::checkDisk);
         chores.every(BACKLOG_PERIOD_MS, directory::writeBacklogs);
+        chores.every(BACKLOG_PERIOD_MS, directory::syncLargeActiveSegments);
         chores.every(SYNC_PERIOD_MS, directory::syncClosedSegments);
         chores.every(
                 config.get(BrokerKeys.REPLICA_HIGH_WATERMARK_CHECKPOINT_INTERVAL_MS),
@@ -208,7 +206,7 @@ public final class LogStore {
         });
         Chores.forEachInParallel(
                 lackingId.keySet(),
-                SYNC_THREADS,
+                Chores.SYNC_THREADS,
                 log -> log.directory().chores().attempt(() -> {
                     log.adoptTopicId(Objects.requireNonNull(lackingId.get(log)));
                     found.put(log.id(), log);
@@ -252,7 +250,7 @@ public final class LogStore {
 
     private static void closeCleanly(LogDirectory directory, long brokerEpoch) {
         try {
-            Chores.inParallel(directory.logs(), SYNC_THREADS, PartitionLog::closeCleanly);
+            Chores.inParallel(directory.logs(), Chores.SYNC_THREADS, PartitionLog::closeCleanly);
             directory.markCleanStop(brokerEpoch);
         } catch (IOException e) {
             LOG.error(

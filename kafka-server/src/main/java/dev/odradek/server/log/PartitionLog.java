@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +35,7 @@ public final class PartitionLog {
     private final LogContents contents;
     private final LogFiles files;
     private final Chores chores;
+    private final ForcedSyncs forcedSyncs;
 
     private volatile Uuid topicId;
     private volatile LogPolicy policy;
@@ -50,6 +52,7 @@ public final class PartitionLog {
         this.contents = contents;
         this.files = files;
         this.chores = directory.chores();
+        this.forcedSyncs = new ForcedSyncs(contents, files, chores);
         this.policy = directory.defaultPolicy();
     }
 
@@ -70,6 +73,7 @@ public final class PartitionLog {
     /** Until this is called the broker's defaults apply, except that retention deletes nothing. */
     public void configure(Settings topic) {
         policy = LogPolicy.of(topic);
+        forcedSyncs.configure(topic);
         configured = true;
     }
 
@@ -128,6 +132,7 @@ public final class PartitionLog {
             Appended appended = contents.appendAsLeader(
                     validated, fromClient, leaderEpoch, current, directory.producerBudget(), nowMs);
             onChanged(nowMs);
+            forcedSyncs.onAppended(appended.nextOffset() - appended.baseOffset());
             return appended;
         } catch (IOException e) {
             throw chores.failed(e);
@@ -173,6 +178,7 @@ public final class PartitionLog {
             long nowMs = chores.nowMs();
             contents.append(accepted, policy, directory.producerBudget(), nowMs);
             onChanged(nowMs);
+            forcedSyncs.onAppended(nextOffset - accepted.get(0).baseOffset());
         } catch (IOException e) {
             throw chores.failed(e);
         }
@@ -180,6 +186,11 @@ public final class PartitionLog {
             setHighWatermark(startOffset);
             advanceStartOffset(startOffset);
         }
+    }
+
+    /** The sync that flush.messages wants before the appends so far are acknowledged, or null if there is none. */
+    public @Nullable CompletableFuture<Void> awaitedSync() {
+        return forcedSyncs.awaited();
     }
 
     /** Null for one that is not remembered, which may begin at any sequence number. */

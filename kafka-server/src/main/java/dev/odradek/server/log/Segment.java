@@ -158,8 +158,19 @@ final class Segment {
     /** Checks every batch and indexes it anew. Returns how many bytes are intact; the file is left as it is. */
     int rebuild(LogPolicy policy) throws IOException {
         index.clear();
+        return checkUnindexed(policy);
+    }
+
+    /** As {@link #rebuild}, but trusts what lies before {@code syncedOffset}. -1 if the files do not bear that out. */
+    int rebuildFrom(long syncedOffset, LogPolicy policy) throws IOException {
+        int intactBytes = index.resumeBelow(syncedOffset) ? checkUnindexed(policy) : -1;
+        return nextOffset >= syncedOffset ? intactBytes : -1;
+    }
+
+    private int checkUnindexed(LogPolicy policy) throws IOException {
         nextOffset = baseOffset;
         try (BatchScanner scanner = scan(BatchScanner.LONG_WINDOW_BYTES)) {
+            scanner.seek(index.indexedPosition());
             while (scanner.nextIfIntact() != null) {
                 RecordBatch batch = scanner.whole();
                 if (!follows(batch) || !batch.hasValidCrc()) {

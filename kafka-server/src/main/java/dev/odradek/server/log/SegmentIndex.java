@@ -114,6 +114,16 @@ final class SegmentIndex {
         times.keepWhile(e -> baseOffset + e.value() < offset);
     }
 
+    /** After a crash, keeps the entries below {@code offset}, but not the zeros with which Apache Kafka pads them. */
+    boolean resumeBelow(long offset) throws IOException {
+        if (!load()) {
+            return false;
+        }
+        offsets.keepWhile(e -> e.value() > 0 && baseOffset + e.key() < offset);
+        times.keepWhile(e -> e.key() > 0 && baseOffset + e.value() < offset);
+        return resume() < offset;
+    }
+
     void clear() throws IOException {
         offsets.clear();
         times.clear();

@@ -18,7 +18,9 @@ import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.log.EpochEnd;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.EventLoop;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -156,15 +158,26 @@ final class Fetcher {
         }
         failures.reset();
         session.onAccepted(response.sessionId());
+        List<CompletableFuture<?>> syncs = new ArrayList<>(0);
         for (FetchResponse.Topic topic : response.responses()) {
             for (FetchResponse.Partition fetched : topic.partitions()) {
                 Following partition = session.askedAbout(topic, fetched.partitionIndex());
                 if (partition != null) {
                     apply(partition, fetched);
+                    CompletableFuture<?> sync = partition.log().awaitedSync();
+                    if (sync != null) {
+                        syncs.add(sync);
+                    }
                 }
             }
         }
-        fetch();
+        if (syncs.isEmpty()) {
+            fetch();
+        } else {
+            // The next fetch is what acknowledges these records.
+            CompletableFuture.allOf(syncs.toArray(CompletableFuture<?>[]::new))
+                    .whenCompleteAsync((done, e) -> fetch(), loop);
+        }
     }
 
     private void apply(Following partition, FetchResponse.Partition fetched) {
@@ -180,7 +193,10 @@ final class Fetcher {
             batches.retain();
             stepOutUntil(
                     partition,
-                    onLane(partition, () -> partition.append(fetched)).whenComplete((done, e) -> batches.release()));
+                    onLane(partition, () -> partition.append(fetched))
+                            .whenComplete((done, e) -> batches.release())
+                            .thenCompose(done -> Objects.requireNonNullElse(
+                                    partition.log().awaitedSync(), CompletableFuture.completedFuture(null))));
         } else {
             try {
                 long startOffset = partition.log().startOffset();

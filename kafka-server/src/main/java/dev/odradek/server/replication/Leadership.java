@@ -30,7 +30,7 @@ public final class Leadership implements Role {
     /** @param isrProposed told each time that a leadership has a new {@link #proposal} */
     record Services(ScheduledExecutorService timer, Consumer<Leadership> isrProposed, long maxLagMs) {}
 
-    /** A stored batch. {@code replicated} is null unless the writer asked to await the ISR. */
+    /** A stored batch. {@code replicated} is null unless the writer must wait, for the ISR or for a sync. */
     public record Write(Appended appended, @Nullable CompletableFuture<Long> replicated) {}
 
     private final Replica replica;
@@ -100,11 +100,25 @@ public final class Leadership implements Role {
             replica.notifyWatchers(Change.LOG_END);
             if (!awaitIsr) {
                 update(nowMs -> {});
-                return new Write(appended, null);
+                return new Write(appended, afterSync(appended, null));
             }
             long deadlineMs = Alarm.deadlineIn(timeoutMs);
-            return new Write(appended, await(acks, appended.baseOffset(), appended.nextOffset(), deadlineMs));
+            return new Write(
+                    appended,
+                    afterSync(appended, await(acks, appended.baseOffset(), appended.nextOffset(), deadlineMs)));
         }
+    }
+
+    private @Nullable CompletableFuture<Long> afterSync(
+            Appended appended, @Nullable CompletableFuture<Long> replicated) {
+        CompletableFuture<Void> sync = log.awaitedSync();
+        if (sync == null) {
+            return replicated;
+        }
+        return sync.exceptionallyCompose(
+                        e -> CompletableFuture.failedFuture(new RefusedException(ErrorCode.KAFKA_STORAGE_ERROR)))
+                .thenCompose(synced ->
+                        replicated == null ? CompletableFuture.completedFuture(appended.baseOffset()) : replicated);
     }
 
     /** Refuses if a marker of the batch's producer has come since the log ended at {@code checkedAtOffset}. */

@@ -7,6 +7,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.AlterPartitionRequest;
 import dev.odradek.protocol.message.AlterPartitionResponse;
 import dev.odradek.protocol.message.LeaderAndIsrRequest;
+import dev.odradek.protocol.message.LeaderAndIsrResponse;
 import dev.odradek.protocol.message.StopReplicaRequest;
 import dev.odradek.protocol.message.UpdateMetadataRequest;
 import dev.odradek.server.metadata.LeaderAndIsr;
@@ -26,6 +27,38 @@ class LeadershipTest {
     @BeforeEach
     void createTopic() {
         scene.create("t", Map.of(), 0, 1, 2);
+    }
+
+    @Test
+    void aReplicaOnAFailedDiskNeitherLeadsNorJoinsUntilItsBrokerRestarts() {
+        failDisk(0, scene.epochOf(0) - 1);
+        assertState(0, 0, 0, 1, 2);
+        failDisk(0, scene.epochOf(0));
+        assertState(1, 1, 1, 2);
+        scene.controller.alterPartition(proposal(1, 2, 0), 3);
+        scene.commit();
+        assertState(1, 1, 1, 2);
+        scene.start(0);
+        scene.controller.alterPartition(proposal(1, 2, 0), 3);
+        scene.commit();
+        assertState(1, 1, 1, 2, 0);
+    }
+
+    @Test
+    void aPartitionWhoseLastInSyncDiskFailsHasNoLeaderAndKeepsItsIsr() {
+        scene.kill(1, 2);
+        failDisk(0, scene.epochOf(0));
+        assertState(LeaderAndIsr.NO_LEADER, 2, 0);
+    }
+
+    private void failDisk(int brokerId, long brokerEpoch) {
+        var refused = new LeaderAndIsrResponse.Topic()
+                .topicId(scene.topics.get("t").assignment().id())
+                .partitionErrors(
+                        List.of(new LeaderAndIsrResponse.Partition().errorCode(ErrorCode.KAFKA_STORAGE_ERROR)));
+        scene.controller.onLeaderAndIsrAnswered(
+                brokerId, brokerEpoch, new LeaderAndIsrResponse().topics(List.of(refused)));
+        scene.commit();
     }
 
     private void assertState(int leader, int leaderEpoch, Integer... isr) {
