@@ -84,6 +84,19 @@
           <version>1.12.1</version>
           <scope>test</scope>
         </dependency>
+        <!-- To compile the Streams application, which runs on the jars of the newest release. -->
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-streams</artifactId>
+          <version>3.9.2</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
         <!-- For its classes of the records in __consumer_offsets. -->
         <dependency>
           <groupId>org.apache.kafka</groupId>

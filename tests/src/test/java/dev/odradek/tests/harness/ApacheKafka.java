@@ -17,7 +17,16 @@ public record ApacheKafka(String version) {
         return java(mainClass, Jvm.QUICK_OPTIONS, "warn").args(arguments);
     }
 
+    /** A program that needs the jars of {@code part}, which is a profile in apache/pom.xml, in place of the broker's. */
+    public Program application(String part, String mainClass, Object... arguments) {
+        return java(part, mainClass, Jvm.QUICK_OPTIONS, "info").args(arguments);
+    }
+
     public Program java(String mainClass, List<String> jvmOptions, String logLevel) {
+        return java("broker", mainClass, jvmOptions, logLevel);
+    }
+
+    private Program java(String part, String mainClass, List<String> jvmOptions, String logLevel) {
         return new Program(
                 mainClass.substring(mainClass.lastIndexOf('.') + 1) + "-" + version,
                 Path.of(System.getProperty("java.home"), "bin", "java"),
@@ -26,16 +35,16 @@ public record ApacheKafka(String version) {
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss,SSS",
                 "-cp",
-                jars().resolve("*") + File.pathSeparator + Folders.TARGET.resolve("test-classes"),
+                jars(part).resolve("*") + File.pathSeparator + Folders.TARGET.resolve("test-classes"),
                 mainClass);
     }
 
-    private Path jars() {
-        Path jars = Folders.TARGET.resolve("apache-kafka-" + version);
+    private Path jars(String part) {
+        Path jars = Folders.TARGET.resolve("apache-" + part + "-" + version);
         if (!Files.exists(jars)) {
             Path partial = Folders.fresh(jars.resolveSibling(jars.getFileName() + ".partial"));
             new Program("mvn", "mvn", "-B", "-q", "-f", Folders.MODULE.resolve("apache/pom.xml"))
-                    .args("-Dkafka.version=" + version, "-DoutputDirectory=" + partial)
+                    .args("-P" + part, "-Dkafka.version=" + version, "-DoutputDirectory=" + partial)
                     .run()
                     .assertSucceeded();
             Folders.move(partial, jars);
