@@ -9,6 +9,6 @@ maven -pl kafka-tools -Dmaven.test.skip=true package
 maven -pl tests test-compile org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath \
   -Dmdep.outputFile=target/test.classpath
 
-exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx256M -XX:+UseSerialGC -XX:TieredStopAtLevel=1 \
+exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx512M -XX:+UseSerialGC -XX:TieredStopAtLevel=1 \
   -Dbasedir="$tests" -Djava.io.tmpdir="${TMPDIR:-/tmp}" \
   -cp "$tests/target/test-classes:$(<"$tests/target/test.classpath")" dev.odradek.tests.benchmark.Benchmark "$@"

@@ -14,14 +14,22 @@ import picocli.CommandLine.Option;
         name = "benchmark.sh",
         sortOptions = false,
         showDefaultValues = true,
-        description = "Starts three brokers of each server in turn, and measures each workload on them.")
+        description = "Measures each workload on each server in turn.")
 final class Benchmark implements Runnable {
+    private static final double MIN_SCALE = 0.001;
+
+    /** The data to compact must fit in one segment. */
+    private static final double MAX_SCALE = 2;
+
     private static final List<Row> ROWS = List.of(
             new ProduceRow("6-partitions", 6, 1_000),
             new ProduceRow("1-partition", 1, 1_000),
             ClientRow.produce("client-produce", 1),
             ClientRow.produce("client-8-threads", 8),
-            ClientRow.consume("client-consume"));
+            ClientRow.consume("client-consume"),
+            new TransactionRow("transactions"),
+            new CompactionRow("compaction", 500_000_000),
+            new RecoveryRow("recovery", 2_000_000_000));
 
     @Option(names = "--servers", split = ",", paramLabel = "SERVER", description = "Which servers to measure.")
     Set<Implementation> servers = EnumSet.allOf(Implementation.class);
@@ -40,6 +48,9 @@ final class Benchmark implements Runnable {
 
     @Option(names = "--seconds", paramLabel = "SECONDS", description = "How long to measure each row.")
     int measureS = 20;
+
+    @Option(names = "--scale", paramLabel = "FACTOR", description = "Multiplies the data to compact and to recover.")
+    double scale = 1;
 
     @Option(names = "--rounds", paramLabel = "N", description = "How often to go through the servers, on new clusters.")
     int rounds = 1;
@@ -69,6 +80,9 @@ final class Benchmark implements Runnable {
         if (warmUpS < 0 || rowWarmUpS < 0 || measureS < 1 || rounds < 1) {
             throw new IllegalArgumentException("--seconds and --rounds must be at least 1, and warm-ups at least 0.");
         }
+        if (!(scale >= MIN_SCALE && scale <= MAX_SCALE)) {
+            throw new IllegalArgumentException("--scale must be from " + MIN_SCALE + " to " + MAX_SCALE + ".");
+        }
         List<Row> rows = rowNames.stream().distinct().map(Benchmark::row).toList();
         System.out.printf(
                 "%d cores, Java %s, data in %s; %d s warm-up, %d s measured, %d round(s)%n",
@@ -89,10 +103,7 @@ final class Benchmark implements Runnable {
     }
 
     private List<Figure> measure(Implementation server, List<Row> rows) {
-        if (rows.isEmpty()) {
-            return List.of();
-        }
-        try (var trial = new Trial(server, new Trial.Timing(warmUpS, rowWarmUpS, measureS))) {
+        try (var trial = new Trial(server, new Trial.Timing(warmUpS, rowWarmUpS, measureS), scale)) {
             return rows.stream()
                     .flatMap(row -> row.measure(trial).stream())
                     .peek(figure -> System.err.printf(

@@ -19,12 +19,14 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
- * A process that produces or consumes as fast as it can, and fails on any refused or wrong record. It is one file that
+ * A process that produces, consumes or commits as fast as it can, and fails on any refused or wrong record. It is one file that
  * needs only a client, so that it also runs on ours once its imports are changed.
  *
- * <p>Arguments: produce|consume BOOTSTRAP TOPIC RECORD_BYTES THREADS WARM_UP_S MEASURE_S BROKER_PID,...
+ * <p>Arguments: produce|consume|transact BOOTSTRAP TOPIC RECORD_BYTES THREADS WARM_UP_S MEASURE_S BROKER_PID,...
  */
 public final class Load {
+    static final int RECORDS_IN_A_TRANSACTION = 5;
+
     private static final int DISTINCT_VALUES = 256;
     private static final int RECORDS_TO_REREAD = 5_000_000;
 
@@ -53,8 +55,10 @@ public final class Load {
         List<ProcessHandle> brokers = Arrays.stream(args[7].split(","))
                 .map(pid -> ProcessHandle.of(Long.parseLong(pid)).orElseThrow())
                 .toList();
-        var producer = new KafkaProducer<>(
-                Map.of("bootstrap.servers", load.bootstrap), new ByteArraySerializer(), new ByteArraySerializer());
+        Map<String, Object> settings = args[0].equals("transact")
+                ? Map.of("bootstrap.servers", load.bootstrap, "transactional.id", load.topic)
+                : Map.of("bootstrap.servers", load.bootstrap);
+        var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
         Runnable work = () -> load.produce(producer);
         if (args[0].equals("consume")) {
             for (int sent = 0; sent < RECORDS_TO_REREAD; sent += DISTINCT_VALUES) {
@@ -62,6 +66,9 @@ public final class Load {
             }
             producer.close();
             work = load::consume;
+        } else if (args[0].equals("transact")) {
+            producer.initTransactions();
+            work = () -> load.transact(producer);
         }
         List<Thread> threads = new ArrayList<>();
         for (int left = Integer.parseInt(args[4]); left > 0; left--) {
@@ -96,6 +103,18 @@ public final class Load {
     private void produce(KafkaProducer<byte[], byte[]> producer) {
         while (!stopped) {
             sendEachValue(producer);
+        }
+    }
+
+    /** A record counts once it is committed. A commit fails if any of its records did. */
+    private void transact(KafkaProducer<byte[], byte[]> producer) {
+        while (!stopped) {
+            producer.beginTransaction();
+            for (int i = 0; i < RECORDS_IN_A_TRANSACTION; i++) {
+                producer.send(new ProducerRecord<>(topic, values[i]));
+            }
+            producer.commitTransaction();
+            done.addAndGet(RECORDS_IN_A_TRANSACTION);
         }
     }
 

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.odradek.tests.harness.ClientProgram;
 import dev.odradek.tests.harness.Clients;
 import dev.odradek.tests.harness.Cluster;
+import dev.odradek.tests.harness.ClusterPlan;
 import dev.odradek.tests.harness.Implementation;
+import dev.odradek.tests.harness.Patience;
 import dev.odradek.tests.harness.RunningProgram;
 import java.time.Duration;
 import java.util.Collections;
@@ -19,7 +21,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 
-/** A new cluster of three brokers of one kind, on which rows are measured one after the other. */
+/** One server's turn at the rows. Loads share three brokers, which start when the first one needs them. */
 final class Trial implements AutoCloseable {
     private static final int BROKERS = 3;
     private static final String SEGMENT_BYTES = String.valueOf(32 << 20);
@@ -41,23 +43,29 @@ final class Trial implements AutoCloseable {
 
     private final Implementation server;
     private final Timing timing;
-    private final Cluster cluster;
-    private final Clients clients;
+    private final double scale;
+    private Cluster cluster;
+    private Clients clients;
     private int loadsRun;
 
-    Trial(Implementation server, Timing timing) {
+    Trial(Implementation server, Timing timing, double scale) {
         this.server = server;
         this.timing = timing;
-        cluster = Cluster.of(Collections.nCopies(BROKERS, server))
-                .asShipped()
-                .with("log.retention.check.interval.ms", 500)
-                .with("log.initial.task.delay.ms", 0)
-                .start();
-        clients = cluster.clients();
+        this.scale = scale;
     }
 
     Implementation server() {
         return server;
+    }
+
+    long scaled(long bytes) {
+        return (long) (bytes * scale);
+    }
+
+    /** For a row that starts and closes a cluster of its own. Stops the three brokers, so that it runs alone. */
+    ClusterPlan oneBroker() {
+        close();
+        return Cluster.of(List.of(server)).asShipped();
     }
 
     Measured produce(Implementation client, int partitions, int recordBytes, int threads) {
@@ -77,7 +85,30 @@ final class Trial implements AutoCloseable {
                 topic -> run(client, "consume", topic, recordBytes, 1));
     }
 
+    Measured transact(int recordBytes) {
+        return onNewTopic(1, Map.of(), topic -> {
+            Measured measured = run(Implementation.APACHE_4, "transact", topic, recordBytes, 1);
+            Patience.await("a read_committed consumer sees the records committed")
+                    .untilAsserted(() -> assertThat((long) clients.readCommitted(topic).size())
+                            .isEqualTo(measured.recordsInAll()));
+            return measured;
+        });
+    }
+
+    private void startThreeBrokers() {
+        cluster = Cluster.of(Collections.nCopies(BROKERS, server))
+                .asShipped()
+                .with("log.retention.check.interval.ms", 500)
+                .with("log.initial.task.delay.ms", 0)
+                .start();
+        clients = cluster.clients();
+        loadsRun = 0;
+    }
+
     private Measured onNewTopic(int partitions, Map<String, String> settings, Function<String, Measured> load) {
+        if (cluster == null) {
+            startThreeBrokers();
+        }
         String topic = "load-" + loadsRun;
         clients.createTopic(new NewTopic(topic, partitions, (short) BROKERS).configs(settings));
         Measured measured = load.apply(topic);
@@ -114,6 +145,9 @@ final class Trial implements AutoCloseable {
 
     @Override
     public void close() {
-        cluster.close();
+        if (cluster != null) {
+            cluster.close();
+            cluster = null;
+        }
     }
 }

@@ -85,10 +85,19 @@ public record Clients(String bootstrapServers) {
 
     /** Everything that the topic holds, in order within each partition. */
     public List<ConsumerRecord<byte[], byte[]>> readAll(String topic) {
+        return read(topic, "read_uncommitted");
+    }
+
+    /** As {@link #readAll}, without aborted transactions, and up to the first open one. */
+    public List<ConsumerRecord<byte[], byte[]>> readCommitted(String topic) {
+        return read(topic, "read_committed");
+    }
+
+    private List<ConsumerRecord<byte[], byte[]>> read(String topic, String isolation) {
         List<TopicPartition> partitions = partitions(topic).stream()
                 .map(partition -> new TopicPartition(topic, partition.partition()))
                 .toList();
-        try (var consumer = consumer(Map.of("fetch.max.wait.ms", 50, "max.poll.records", 100_000))) {
+        try (var consumer = consumer(Map.of("fetch.max.wait.ms", 50, "max.poll.records", 100_000, "isolation.level", isolation))) {
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);

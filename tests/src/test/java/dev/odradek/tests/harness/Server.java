@@ -62,7 +62,8 @@ public final class Server {
         process.awaitOutput(startedMessage);
     }
 
-    void launch() {
+    /** Starts it unless it is running, and does not wait. */
+    public void launch() {
         if (!isRunning()) {
             process = program().start();
         }
