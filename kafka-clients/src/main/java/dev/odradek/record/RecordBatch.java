@@ -47,6 +47,7 @@ public final class RecordBatch {
     private static final int LOG_APPEND_TIME_BIT = 0x08;
     static final int TRANSACTIONAL_BIT = 0x10;
     static final int CONTROL_BIT = 0x20;
+    private static final int DELETE_HORIZON_BIT = 0x40;
 
     private final ByteBuf buffer;
     private final int start;
@@ -164,6 +165,11 @@ public final class RecordBatch {
         return (attributes() & CONTROL_BIT) != 0;
     }
 
+    /** If so, {@link #baseTimestamp()} is the time from which compaction may remove its tombstones or its marker. */
+    public boolean hasDeleteHorizon() {
+        return (attributes() & DELETE_HORIZON_BIT) != 0;
+    }
+
     public long baseTimestamp() {
         return buffer.getLong(start + BASE_TIMESTAMP_AT);
     }
@@ -201,8 +207,12 @@ public final class RecordBatch {
         return buffer.getInt(start + RECORD_COUNT_AT);
     }
 
+    public int crc() {
+        return buffer.getInt(start + CRC_AT);
+    }
+
     public boolean hasValidCrc() {
-        return buffer.getInt(start + CRC_AT) == computeCrc();
+        return crc() == computeCrc();
     }
 
     public void requireValidCrc() {

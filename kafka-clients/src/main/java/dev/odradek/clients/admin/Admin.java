@@ -81,6 +81,12 @@ public interface Admin extends AutoCloseable {
 
     DescribeClusterResult describeCluster(DescribeClusterOptions options);
 
+    default DescribeLogDirsResult describeLogDirs(Collection<Integer> brokerIds) {
+        return describeLogDirs(brokerIds, new DescribeLogDirsOptions());
+    }
+
+    DescribeLogDirsResult describeLogDirs(Collection<Integer> brokerIds, DescribeLogDirsOptions options);
+
     default ListConsumerGroupsResult listConsumerGroups() {
         return listConsumerGroups(new ListConsumerGroupsOptions());
     }

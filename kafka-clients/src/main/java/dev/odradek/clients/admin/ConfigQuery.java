@@ -6,7 +6,6 @@ import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
 import dev.odradek.common.config.ConfigResource;
-import dev.odradek.common.errors.NetworkException;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.DescribeConfigsRequest;
 import dev.odradek.protocol.message.DescribeConfigsResponse;
@@ -59,13 +58,7 @@ final class ConfigQuery {
         if (brokerId.isEmpty()) {
             return links.askAny(connection -> connection.send(request, links.requestTimeoutMs()));
         }
-        return links.lookUp(List.of(), false)
-                .thenCompose(layout -> links.send(
-                        layout.brokers().values().stream()
-                                .filter(broker -> broker.idString().equals(brokerId))
-                                .findAny()
-                                .orElseThrow(() -> new NetworkException("no live broker has the id " + brokerId)),
-                        request));
+        return links.sendToBroker(brokerId, request);
     }
 
     private static void settle(DescribeConfigsResponse response, Map<ConfigResource, CompletableFuture<Config>> open) {

@@ -93,6 +93,11 @@ public final class KafkaAdminClient extends AdminClient {
     }
 
     @Override
+    public DescribeLogDirsResult describeLogDirs(Collection<Integer> brokerIds, DescribeLogDirsOptions options) {
+        return new DescribeLogDirsResult(published(new LogDirQuery(links, deadline(options)).describe(brokerIds)));
+    }
+
+    @Override
     public ListConsumerGroupsResult listConsumerGroups(ListConsumerGroupsOptions options) {
         return new ListConsumerGroupsResult(new GroupListQuery(links, deadline(options), options).list());
     }

@@ -90,6 +90,17 @@ public final class ClusterLinks {
         return link(broker, Lane.CONTROL).send(request, requestTimeoutMs);
     }
 
+    /** Looks up the broker's address first. */
+    public <R extends Message> CompletableFuture<R> sendToBroker(String brokerId, Request<R> request) {
+        return lookUp(List.of(), false)
+                .thenCompose(layout -> send(
+                        layout.brokers().values().stream()
+                                .filter(broker -> broker.idString().equals(brokerId))
+                                .findAny()
+                                .orElseThrow(() -> new NetworkException("no live broker has the id " + brokerId)),
+                        request));
+    }
+
     /** Asks one broker after the other until one answers, so {@code ask} must be safe to repeat. */
     public <T> CompletableFuture<T> askAny(Function<Connection, CompletableFuture<T>> ask) {
         return askInTurn(List.copyOf(candidates).iterator(), ask);

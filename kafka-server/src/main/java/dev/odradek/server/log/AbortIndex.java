@@ -21,7 +21,7 @@ import java.util.function.Predicate;
  * </pre>
  */
 public final class AbortIndex {
-    private static final int ENTRY_BYTES = 34;
+    static final int ENTRY_BYTES = 34;
     private static final int ENTRIES_PER_READ = 256;
 
     private AbortIndex() {}

@@ -25,6 +25,10 @@ final class IndexFile {
 
     record Entry(long key, int value) {}
 
+    interface Reader {
+        boolean wantsMoreAfter(Entry entry) throws IOException;
+    }
+
     private final Path path;
     private final int keyBytes;
     private int storedCount;
@@ -85,6 +89,17 @@ final class IndexFile {
     Entry lastWhere(Predicate<Entry> test) throws IOException {
         try (View view = new View()) {
             return view.entry(view.countWhile(test) - 1);
+        }
+    }
+
+    void readWhile(Reader reader) throws IOException {
+        try (View view = new View()) {
+            for (int number = 0; number < view.count; number++) {
+                Entry entry = view.entry(number);
+                if (entry == null || !reader.wantsMoreAfter(entry)) {
+                    return;
+                }
+            }
         }
     }
 

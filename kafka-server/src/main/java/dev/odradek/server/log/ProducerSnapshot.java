@@ -1,6 +1,7 @@
 package dev.odradek.server.log;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +75,25 @@ record ProducerSnapshot(long offset, ByteBuffer kafkaForm, ByteBuffer fullForm) 
     }
 
     private static @Nullable Producers decode(long offset, byte[] bytes, boolean full, long writtenMs) {
+        List<SnapshotEntry> entries = entries(bytes, full, writtenMs);
+        if (entries == null) {
+            return null;
+        }
+        Producers producers = new Producers(offset);
+        for (SnapshotEntry entry : entries) {
+            ProducerState fresh = new ProducerState(
+                    entry.epoch(), entry.coordinatorEpoch(), entry.transactionStartOffset(), entry.lastSeenMs());
+            producers
+                    .byId()
+                    .computeIfAbsent(entry.producerId(), unused -> fresh)
+                    .remember(new ProducerState.Batch(
+                            entry.lastSequence(), entry.lastOffset(), entry.offsetDelta(), entry.timestamp()));
+        }
+        return producers;
+    }
+
+    /** Null if the bytes are damaged. */
+    static @Nullable List<SnapshotEntry> entries(byte[] bytes, boolean full, long writtenMs) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
         if (bytes.length < HEADER_BYTES
                 || in.getShort() != VERSION
@@ -81,15 +101,20 @@ record ProducerSnapshot(long offset, ByteBuffer kafkaForm, ByteBuffer fullForm) 
                 || (long) in.getInt() * entryBytes(full) != in.remaining()) {
             return null;
         }
-        Producers producers = new Producers(offset);
+        List<SnapshotEntry> entries = new ArrayList<>();
         while (in.hasRemaining()) {
-            long id = in.getLong();
-            int epoch = in.getShort();
-            ProducerState.Batch batch = new ProducerState.Batch(in.getInt(), in.getLong(), in.getInt(), in.getLong());
-            ProducerState fresh = new ProducerState(epoch, in.getInt(), in.getLong(), full ? in.getLong() : writtenMs);
-            producers.restore(id, fresh).remember(batch);
+            entries.add(new SnapshotEntry(
+                    in.getLong(),
+                    in.getShort(),
+                    in.getInt(),
+                    in.getLong(),
+                    in.getInt(),
+                    in.getLong(),
+                    in.getInt(),
+                    in.getLong(),
+                    full ? in.getLong() : writtenMs));
         }
-        return producers;
+        return entries;
     }
 
     private static int entryBytes(boolean full) {

@@ -26,6 +26,13 @@ final class SegmentFile {
         this.openFiles = openFiles;
     }
 
+    /** For one reader outside a broker, who owes a {@link #retire}. */
+    static SegmentFile openForReading(Path path) throws IOException {
+        SegmentFile file = new SegmentFile(path, new OpenFiles(1));
+        file.channel = FileChannel.open(path, READ);
+        return file;
+    }
+
     Path path() {
         return path;
     }

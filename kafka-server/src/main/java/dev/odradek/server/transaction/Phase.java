@@ -1,7 +1,7 @@
 package dev.odradek.server.transaction;
 
 /** Where a transactional id stands. A phase's ordinal is its code in the log, and its title is its name for clients. */
-enum Phase {
+public enum Phase {
     EMPTY("Empty"),
     ONGOING("Ongoing"),
     PREPARE_COMMIT("PrepareCommit"),
@@ -13,7 +13,7 @@ enum Phase {
     /** A name that clients may ask for. No id is ever in it here, and Kafka never stores it. */
     PREPARE_EPOCH_FENCE("PrepareEpochFence");
 
-    final String title;
+    public final String title;
 
     Phase(String title) {
         this.title = title;

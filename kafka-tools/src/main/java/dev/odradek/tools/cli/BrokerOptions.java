@@ -1,80 +1,20 @@
 package dev.odradek.tools.cli;
 
-import dev.odradek.clients.internal.ClientKeys;
-import dev.odradek.config.ValueType;
-import dev.odradek.network.HostPort;
-import dev.odradek.server.config.ZooKeeperAddress;
-import dev.odradek.server.metadata.Endpoint;
-import dev.odradek.server.zk.BrokerDirectory;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say where the cluster is. */
-public final class BrokerOptions {
-    private static final String BOOTSTRAP_SERVERS = "bootstrap.servers";
-    private static final Duration PATIENCE = Duration.ofSeconds(8);
-
-    @Option(names = "--bootstrap-server", paramLabel = "HOST:PORT,...", description = "One or more brokers.")
-    private @Nullable String bootstrapServer;
-
+/** Where the cluster is, for the tools in which {@code --broker-list} means addresses. */
+public final class BrokerOptions extends ClusterOptions {
     @Option(
             names = "--broker-list",
             paramLabel = "HOST:PORT,...",
             description = "An older name for --bootstrap-server.")
     private @Nullable String brokerList;
 
-    @Option(
-            names = "--zookeeper",
-            paramLabel = "HOST:PORT[/CHROOT]",
-            description = "Find the brokers in this ZooKeeper.")
-    private @Nullable String zookeeper;
-
-    /** Adds the brokers to {@code settings}, builds a client from them, and returns it once a broker answers. */
-    public <C> C connect(Map<String, Object> settings, Function<Map<String, Object>, C> newClient) {
-        List<HostPort> brokers = find(settings.get(BOOTSTRAP_SERVERS));
-        settings.put(BOOTSTRAP_SERVERS, ValueType.format(brokers));
-        // Built first, so that a bad setting is reported at once.
-        C client = newClient.apply(settings);
-        BrokerProbe.awaitAny(brokers, PATIENCE);
-        return client;
-    }
-
-    private List<HostPort> find(@Nullable Object fromSettings) {
-        String typed = bootstrapServer != null ? bootstrapServer : brokerList;
-        if (zookeeper != null) {
-            if (typed != null) {
-                throw new ToolException("Give either --bootstrap-server or --zookeeper, not both.");
-            }
-            return registeredIn(zookeeper);
-        }
-        Object text = typed != null ? typed : fromSettings;
-        List<String> items = text == null ? List.of() : ValueType.readList(text.toString());
-        if (items.isEmpty()) {
-            throw new ToolException("Say where the brokers are, for example with --bootstrap-server localhost:9092.");
-        }
-        return items.stream().map(ClientKeys::address).toList();
-    }
-
-    private static List<HostPort> registeredIn(String zookeeper) {
-        String address;
-        try {
-            address = ZooKeeperAddress.check(zookeeper);
-        } catch (IllegalArgumentException e) {
-            throw new ToolException("Invalid --zookeeper '" + zookeeper + "': " + e.getMessage(), e);
-        }
-        List<HostPort> brokers = BrokerDirectory.read(address, PATIENCE).stream()
-                .flatMap(broker -> broker.endpoints().stream())
-                .filter(endpoint -> endpoint.securityProtocol().equals("PLAINTEXT"))
-                .map(Endpoint::address)
-                .toList();
-        if (brokers.isEmpty()) {
-            throw new ToolException("No broker with a PLAINTEXT listener is registered in ZooKeeper at " + address
-                    + ". Start one, or add the chroot from its zookeeper.connect.");
-        }
-        return brokers;
+    @Override
+    @Nullable
+    String typedAddresses() {
+        String current = super.typedAddresses();
+        return current != null ? current : brokerList;
     }
 }

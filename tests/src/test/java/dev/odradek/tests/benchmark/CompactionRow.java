@@ -70,7 +70,8 @@ record CompactionRow(String name, long bytes) implements Row {
             return record(topic, writtenMs, key, offset);
         });
         lastOffsetOfKey[closingKey] = records;
-        Path segment = Folders.list(new Segments(cluster.broker(0), topic, 0).folder(), ".log").get(0);
+        Path segment = Folders.list(new Segments(cluster.broker(0), topic, 0).folder(), ".log")
+                .get(0);
         long elapsedNs = cleaningNs(clients, segment, record(topic, writtenMs + SEGMENT_MS + 1, closingKey, records));
         verify(clients.readAll(topic), lastOffsetOfKey);
         return new Sample(bytes, elapsedNs);

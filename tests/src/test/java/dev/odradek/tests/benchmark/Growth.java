@@ -28,7 +28,8 @@ record Growth(Sample small, Sample large) {
     }
 
     private static Unit at(Unit unit, Sample sample) {
-        String megabytes = BigDecimal.valueOf(sample.bytes, 6).stripTrailingZeros().toPlainString();
+        String megabytes =
+                BigDecimal.valueOf(sample.bytes, 6).stripTrailingZeros().toPlainString();
         return new Unit(unit.label() + " at " + megabytes + " MB", unit.higherIsBetter());
     }
 }

@@ -1,23 +1,17 @@
 package dev.odradek.tests.benchmark;
 
-import static java.util.concurrent.CompletableFuture.delayedExecutor;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.odradek.tests.benchmark.Figure.Unit;
 import dev.odradek.tests.benchmark.Growth.Sample;
 import dev.odradek.tests.harness.Cluster;
 import dev.odradek.tests.harness.ClusterPlan;
-import dev.odradek.tests.harness.Folders;
 import dev.odradek.tests.harness.Implementation;
 import dev.odradek.tests.harness.Patience;
-import dev.odradek.tests.harness.Segments;
-import dev.odradek.tests.harness.Server;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 
@@ -67,7 +61,9 @@ record RecoveryRow(String name, long bytes) implements Row {
     /** The clock starts with the process, once the session of the killed one has lapsed. */
     private static long restartNs(Cluster cluster, long endOffset) {
         try (var probe = cluster.clients().consumer(PROBE)) {
-            Patience.await("the old session lapses").pollDelay(LAPSE).until(() -> !cluster.broker(0).isRunning());
+            Patience.await("the old session lapses")
+                    .pollDelay(LAPSE)
+                    .until(() -> !cluster.broker(0).isRunning());
             long startNs = System.nanoTime();
             cluster.broker(0).launch();
             Map<TopicPartition, Long> served = probe.endOffsets(List.of(PARTITION), Patience.LIMIT);

@@ -89,8 +89,9 @@ final class Trial implements AutoCloseable {
         return onNewTopic(1, Map.of(), topic -> {
             Measured measured = run(Implementation.APACHE_4, "transact", topic, recordBytes, 1);
             Patience.await("a read_committed consumer sees the records committed")
-                    .untilAsserted(() -> assertThat((long) clients.readCommitted(topic).size())
-                            .isEqualTo(measured.recordsInAll()));
+                    .untilAsserted(
+                            () -> assertThat((long) clients.readCommitted(topic).size())
+                                    .isEqualTo(measured.recordsInAll()));
             return measured;
         });
     }

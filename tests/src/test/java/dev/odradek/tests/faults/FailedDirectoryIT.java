@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.LogDirDescription;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -70,7 +69,8 @@ class FailedDirectoryIT {
             awaitOnlyOffline(apache, lost);
             writeToEachPartition();
             assertThat(clients.readAll(TOPIC)).hasSize(written);
-            assertThat(cluster.zooKeepers().ask("ls", "/log_dir_event_notification")).isEqualTo("[]");
+            assertThat(cluster.zooKeepers().ask("ls", "/log_dir_event_notification"))
+                    .isEqualTo("[]");
 
             breakDirectory(ours.dataDir());
             breakDirectory(ours.secondDataDir());
@@ -90,14 +90,17 @@ class FailedDirectoryIT {
     private void writeToEachPartition() throws Exception {
         try (var producer = clients.producer(Map.of())) {
             for (int partition = 0; partition < PARTITIONS; partition++) {
-                producer.send(new ProducerRecord<>(TOPIC, partition, null, new byte[100])).get();
+                producer.send(new ProducerRecord<>(TOPIC, partition, null, new byte[100]))
+                        .get();
                 written++;
             }
         }
     }
 
     private LogDirDescription describe(Server broker, Path directory) {
-        return clients.admin(admin -> admin.describeLogDirs(List.of(broker.id())).descriptions().get(broker.id()))
+        return clients.admin(admin -> admin.describeLogDirs(List.of(broker.id()))
+                        .descriptions()
+                        .get(broker.id()))
                 .get(directory.toString());
     }
 
@@ -106,20 +109,23 @@ class FailedDirectoryIT {
         assertThat(replicas).hasSize(1);
         TopicPartition only = replicas.keySet().iterator().next();
         assertThat(replicas.get(only).size())
-                .isEqualTo(Files.size(Folders.list(directory.resolve(only.toString()), ".log").get(0)));
+                .isEqualTo(Files.size(
+                        Folders.list(directory.resolve(only.toString()), ".log").get(0)));
         return only.partition();
     }
 
     private void awaitOnlyOffline(Server broker, int lost) {
-        Patience.await("only partition " + lost + " does without broker " + broker.id()).untilAsserted(() -> {
-            var partitions = clients.partitions(TOPIC);
-            assertThat(partitions.get(lost).isr()).extracting(Node::id).containsExactly(1 - broker.id());
-            assertThat(partitions.get(1 - lost).isr()).hasSize(2);
-            try (var consumer = clients.consumer(Map.of())) {
-                assertThat(consumer.partitionsFor(TOPIC))
-                        .allSatisfy(it -> assertThat(it.offlineReplicas()).hasSize(it.partition() == lost ? 1 : 0));
-            }
-        });
+        Patience.await("only partition " + lost + " does without broker " + broker.id())
+                .untilAsserted(() -> {
+                    var partitions = clients.partitions(TOPIC);
+                    assertThat(partitions.get(lost).isr()).extracting(Node::id).containsExactly(1 - broker.id());
+                    assertThat(partitions.get(1 - lost).isr()).hasSize(2);
+                    try (var consumer = clients.consumer(Map.of())) {
+                        assertThat(consumer.partitionsFor(TOPIC))
+                                .allSatisfy(
+                                        it -> assertThat(it.offlineReplicas()).hasSize(it.partition() == lost ? 1 : 0));
+                    }
+                });
     }
 
     /** A file in its place keeps a start from creating it anew. */

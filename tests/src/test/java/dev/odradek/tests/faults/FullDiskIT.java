@@ -32,9 +32,12 @@ class FullDiskIT {
 
     @Test
     void aBrokerOutlastsAFullDiskAndLosesNothing() throws Exception {
-        try (Cluster cluster = Cluster.of(3).with("log.segment.delete.delay.ms", 3_600_000).prepare()) {
+        try (Cluster cluster =
+                Cluster.of(3).with("log.segment.delete.delay.ms", 3_600_000).prepare()) {
             Path disk = Files.createDirectories(cluster.broker(0).dataDir());
-            new Program("mount", "mount", "-t", "tmpfs", "-o", "size=128m", "tmpfs", disk).run().assertSucceeded();
+            new Program("mount", "mount", "-t", "tmpfs", "-o", "size=128m", "tmpfs", disk)
+                    .run()
+                    .assertSucceeded();
             try (Traffic traffic = new Traffic(cluster.start(), "traffic")) {
                 fillAndFree(cluster, traffic);
             } finally {
@@ -75,7 +78,8 @@ class FullDiskIT {
         int acknowledged = 0;
         try (var producer = clients.producer(Map.of("retries", 0, "enable.idempotence", false))) {
             while (true) {
-                producer.send(new ProducerRecord<>(FILLER, new byte[RECORD_BYTES])).get();
+                producer.send(new ProducerRecord<>(FILLER, new byte[RECORD_BYTES]))
+                        .get();
                 acknowledged++;
             }
         } catch (ExecutionException e) {
@@ -90,10 +94,12 @@ class FullDiskIT {
             consumer.assign(partition);
             consumer.seekToBeginning(partition);
             int[] read = {0};
-            Patience.await("all of " + FILLER).pollInterval(Duration.ofMillis(1)).untilAsserted(() -> {
-                read[0] += consumer.poll(Duration.ofMillis(50)).count();
-                assertThat(read[0]).isEqualTo(count);
-            });
+            Patience.await("all of " + FILLER)
+                    .pollInterval(Duration.ofMillis(1))
+                    .untilAsserted(() -> {
+                        read[0] += consumer.poll(Duration.ofMillis(50)).count();
+                        assertThat(read[0]).isEqualTo(count);
+                    });
         }
     }
 

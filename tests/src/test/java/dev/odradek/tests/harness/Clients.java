@@ -97,7 +97,8 @@ public record Clients(String bootstrapServers) {
         List<TopicPartition> partitions = partitions(topic).stream()
                 .map(partition -> new TopicPartition(topic, partition.partition()))
                 .toList();
-        try (var consumer = consumer(Map.of("fetch.max.wait.ms", 50, "max.poll.records", 100_000, "isolation.level", isolation))) {
+        try (var consumer =
+                consumer(Map.of("fetch.max.wait.ms", 50, "max.poll.records", 100_000, "isolation.level", isolation))) {
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);

@@ -1,12 +1,12 @@
 package dev.odradek.tests.harness;
 
-import java.util.function.UnaryOperator;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.common.Uuid;
 
 /** What a cluster is to consist of. Turns that into settings files and servers. */
@@ -151,7 +151,8 @@ public final class ClusterPlan {
         Path home = folder.resolve("broker-" + id);
         settings.put(implementation == Implementation.APACHE_4 ? "node.id" : "broker.id", id);
         settings.put("listeners", listener + "://127.0.0.1:" + port);
-        settings.put("log.dirs", home.resolve("data") + (secondLogDir ? "," + home.resolve(Server.SECOND_DATA_DIR) : ""));
+        settings.put(
+                "log.dirs", home.resolve("data") + (secondLogDir ? "," + home.resolve(Server.SECOND_DATA_DIR) : ""));
         Object kraftClusterId = settings.remove("cluster.id");
         Path file = Folders.writeSettings(home.resolve("server.properties"), settings);
         if (kraftClusterId != null) {

@@ -29,7 +29,8 @@ class FewDescriptorsIT {
             Clients clients = cluster.clients();
             clients.createTopic(TOPIC, PARTITIONS);
             List<Future<?>> writes = new ArrayList<>();
-            try (var producer = clients.producer(Map.of("retries", 0, "enable.idempotence", false, "batch.size", 200))) {
+            try (var producer =
+                    clients.producer(Map.of("retries", 0, "enable.idempotence", false, "batch.size", 200))) {
                 for (int partition = 0; partition < PARTITIONS; partition++) {
                     writes.add(producer.send(new ProducerRecord<>(TOPIC, partition, null, valueOf(partition))));
                 }
@@ -47,7 +48,9 @@ class FewDescriptorsIT {
     }
 
     private static void assertOneFetchReadsAll(Clients clients) {
-        List<TopicPartition> all = IntStream.range(0, PARTITIONS).mapToObj(it -> new TopicPartition(TOPIC, it)).toList();
+        List<TopicPartition> all = IntStream.range(0, PARTITIONS)
+                .mapToObj(it -> new TopicPartition(TOPIC, it))
+                .toList();
         try (var consumer = clients.consumer(Map.of("max.poll.records", PARTITIONS))) {
             consumer.assign(all);
             consumer.endOffsets(all);

@@ -1,0 +1,111 @@
+package dev.odradek.tools;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.odradek.clients.admin.Admin;
+import dev.odradek.clients.admin.LogDirDescription;
+import dev.odradek.common.Node;
+import dev.odradek.common.TopicPartition;
+import dev.odradek.config.ValueType;
+import dev.odradek.tools.cli.ClusterOptions;
+import dev.odradek.tools.cli.KeyValues;
+import dev.odradek.tools.cli.Tool;
+import dev.odradek.tools.cli.ToolException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "kafka-log-dirs", description = "Prints the brokers' log directories and their replicas as JSON.")
+public final class LogDirsCommand extends Tool {
+    private static final Comparator<TopicPartition> BY_NAME =
+            Comparator.comparing(TopicPartition::topic).thenComparing(TopicPartition::partition);
+
+    @Mixin
+    private final ClusterOptions cluster = new ClusterOptions();
+
+    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
+    private @Nullable Path commandConfig;
+
+    @Option(names = "--describe", required = true, description = "The only action.")
+    boolean describe;
+
+    @Option(names = "--broker-list", paramLabel = "0,1,...", description = "Broker ids. Default: all live brokers.")
+    private String brokerList = "";
+
+    @Option(names = "--topic-list", paramLabel = "TOPIC,...", description = "Default: all topics.")
+    private String topicList = "";
+
+    public static void main(String[] args) {
+        new LogDirsCommand().runAndExit(args);
+    }
+
+    @Override
+    public Integer call() throws ExecutionException, InterruptedException {
+        try (Admin admin = cluster.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
+            List<Integer> brokers = chosenOf(admin.describeCluster().nodes().get().stream()
+                    .map(Node::id)
+                    .sorted()
+                    .toList());
+            out().println("Querying brokers for log directories information");
+            ObjectNode report =
+                    report(admin.describeLogDirs(brokers).allDescriptions().get());
+            out().println("Received log directory information from brokers "
+                    + brokers.stream().map(String::valueOf).collect(Collectors.joining(",")));
+            out().println(report);
+        }
+        return SUCCESS;
+    }
+
+    private List<Integer> chosenOf(List<Integer> live) {
+        List<String> typed = ValueType.readList(brokerList);
+        for (String id : typed) {
+            if (live.stream().map(String::valueOf).noneMatch(id::equals)) {
+                throw new ToolException(
+                        "--broker-list names '" + id + "', but the ids of the live brokers are " + live + ".");
+            }
+        }
+        return live.stream()
+                .filter(id -> typed.isEmpty() || typed.contains(id.toString()))
+                .toList();
+    }
+
+    /** The keys are in the order in which Kafka's tool prints them. */
+    private ObjectNode report(Map<Integer, Map<String, LogDirDescription>> directoriesByBroker) {
+        ObjectNode report = JsonNodeFactory.instance.objectNode();
+        ArrayNode brokers = report.putArray("brokers");
+        directoriesByBroker.forEach((id, directories) -> {
+            ArrayNode listed = brokers.addObject().put("broker", id).putArray("logDirs");
+            new TreeMap<>(directories)
+                    .forEach((path, directory) ->
+                            fill(listed.addObject(), directory).put("logDir", path));
+        });
+        return report.put("version", 1);
+    }
+
+    private ObjectNode fill(ObjectNode json, LogDirDescription directory) {
+        List<String> topics = ValueType.readList(topicList);
+        ArrayNode partitions = json.putArray("partitions");
+        directory.replicaInfos().entrySet().stream()
+                .filter(replica ->
+                        topics.isEmpty() || topics.contains(replica.getKey().topic()))
+                .sorted(Map.Entry.comparingByKey(BY_NAME))
+                .forEach(replica -> partitions
+                        .addObject()
+                        .put("partition", replica.getKey().toString())
+                        .put("size", replica.getValue().size())
+                        .put("offsetLag", replica.getValue().offsetLag())
+                        .put("isFuture", replica.getValue().isFuture()));
+        Exception error = directory.error();
+        return json.put("error", error == null ? null : describe(error));
+    }
+}
