@@ -197,7 +197,7 @@ public final class BrokerKeys {
                     "num.recovery.threads.per.data.dir")
             .byDefault(1)
             .atLeast(1)
-            .help("The threads that load each log directory at start.");
+            .help("The threads that load each log directory at start. If unset, there is at least one for each core.");
     public static final Setting<Long> LOG_RETENTION_MS = TABLE.ofLong("log.retention.ms")
             .allowing(RETENTION, ms -> ms != 0)
             .help("The default of retention.ms. It wins over the minutes and the hours.");
@@ -212,6 +212,10 @@ public final class BrokerKeys {
             .byDefault(300_000L)
             .atLeast(1)
             .help("How often retention looks for segments to delete.");
+    public static final Setting<Long> LOG_FLUSH_SCHEDULER_INTERVAL_MS = TABLE.ofLong("log.flush.scheduler.interval.ms")
+            .byDefault(Long.MAX_VALUE)
+            .atLeast(0)
+            .help("Stands in for log.flush.interval.ms when that is unset.");
     public static final Setting<Long> LOG_ROLL_MS =
             TABLE.ofLong("log.roll.ms").atLeast(1).help("The default of segment.ms. It wins over the hours.");
     public static final Setting<Integer> LOG_ROLL_HOURS =
@@ -360,6 +364,7 @@ public final class BrokerKeys {
         defaultOf(TopicKeys.MAX_COMPACTION_LAG_MS, "log.cleaner.max.compaction.lag.ms");
         defaultOf(TopicKeys.FLUSH_MESSAGES, "log.flush.interval.messages");
         defaultOf(TopicKeys.FLUSH_MS, "log.flush.interval.ms");
+        link(TopicKeys.FLUSH_MS, LOG_FLUSH_SCHEDULER_INTERVAL_MS, MILLISECONDS);
         defaultOf(TopicKeys.PREALLOCATE, "log.preallocate");
         defaultOf(TopicKeys.MESSAGE_FORMAT_VERSION, "log.message.format.version");
         defaultOf(TopicKeys.MESSAGE_DOWNCONVERSION_ENABLE, "log.message.downconversion.enable");

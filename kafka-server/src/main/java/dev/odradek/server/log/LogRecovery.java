@@ -15,6 +15,7 @@ import org.slf4j.LoggerFactory;
 /** Loads one partition at start, in two steps, so that a broker can refuse to start before it has changed anything. */
 final class LogRecovery {
     private static final Logger LOG = LoggerFactory.getLogger(LogRecovery.class);
+    private static final int SLOW_SEGMENT_BYTES = 64 << 20;
 
     /** What a log directory remembers of a partition. After a clean stop the recovery point is Long.MAX_VALUE. */
     record Checkpointed(long recoveryPoint, long startOffset, long highWatermark) {}
@@ -139,6 +140,9 @@ final class LogRecovery {
 
     /** Returns whether the segment was whole. One that was synced and closed cannot be torn, so nothing is cut there. */
     private boolean rebuild(Segment segment, boolean mustBeWhole) throws IOException {
+        if (segment.size() >= SLOW_SEGMENT_BYTES) {
+            LOG.info("Recovering {}, which has {} MiB", segment.file().path(), segment.size() >> 20);
+        }
         long checkedFrom = checkpointed.recoveryPoint();
         int intactBytes = !mustBeWhole && isPartlySynced(segment)
                 ? segment.rebuildFrom(checkedFrom, directory.defaultPolicy())

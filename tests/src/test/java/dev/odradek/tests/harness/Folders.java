@@ -7,6 +7,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 
 /** Where the tests keep things, and file operations without checked exceptions. */
@@ -15,6 +16,8 @@ public final class Folders {
     public static final Path MODULE = Path.of(System.getProperty("basedir", "")).toAbsolutePath();
 
     public static final Path TARGET = MODULE.resolve("target");
+
+    private static final ForkJoinPool DELETERS = new ForkJoinPool(32);
 
     private Folders() {}
 
@@ -42,7 +45,7 @@ public final class Folders {
 
     public static void delete(Path path) {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            list(path, "").forEach(Folders::delete);
+            list(path, "").parallelStream().forEach(Folders::deleteTree);
         }
         unchecked(() -> Files.deleteIfExists(path));
     }

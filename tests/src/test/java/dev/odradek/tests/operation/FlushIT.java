@@ -17,10 +17,14 @@ class FlushIT {
     void writesThatWaitForASyncAreAnsweredAndReplicated(String acks) throws Exception {
         String topic = "flushed-" + acks;
         Clients clients = Cluster.shared().clients();
-        clients.createTopic(new NewTopic(topic, 1, (short) 3).configs(Map.of("flush.messages", "1", "segment.bytes", "5000")));
+        clients.createTopic(
+                new NewTopic(topic, 1, (short) 3).configs(Map.of("flush.messages", "1", "segment.bytes", "5000")));
         try (var producer = clients.producer(Map.of("acks", acks))) {
             for (int offset = 0; offset < 50; offset++) {
-                assertThat(producer.send(new ProducerRecord<>(topic, new byte[500])).get().offset()).isEqualTo(offset);
+                assertThat(producer.send(new ProducerRecord<>(topic, new byte[500]))
+                                .get()
+                                .offset())
+                        .isEqualTo(offset);
             }
         }
         Segments.awaitIdentical(Cluster.shared().brokers(), topic, 0);
