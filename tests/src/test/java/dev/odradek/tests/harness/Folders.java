@@ -43,7 +43,12 @@ public final class Folders {
         return unchecked(() -> Files.createDirectories(folder));
     }
 
+    /** Each unlink may wait for the disk, so many go at once. */
     public static void delete(Path path) {
+        DELETERS.submit(() -> deleteTree(path)).join();
+    }
+
+    private static void deleteTree(Path path) {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             list(path, "").parallelStream().forEach(Folders::deleteTree);
         }
