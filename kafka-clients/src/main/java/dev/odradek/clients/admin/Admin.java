@@ -11,7 +11,7 @@ import java.util.Properties;
 import java.util.Set;
 
 /**
- * Manages topics and consumer groups. Thread-safe. A call returns at once, is tried until its timeout, and reports
+ * Manages topics, groups and transactions. Thread-safe. A call returns at once, is tried until its timeout, and reports
  * through futures, with one for each topic, group or partition.
  */
 public interface Admin extends AutoCloseable {
@@ -154,6 +154,46 @@ public interface Admin extends AutoCloseable {
     /** Frees the partitions of static members without waiting for their sessions to end. */
     RemoveMembersFromConsumerGroupResult removeMembersFromConsumerGroup(
             String groupId, RemoveMembersFromConsumerGroupOptions options);
+
+    default DeleteRecordsResult deleteRecords(Map<TopicPartition, RecordsToDelete> records) {
+        return deleteRecords(records, new DeleteRecordsOptions());
+    }
+
+    /** Moves the start of each partition forward. The records before it can never be read again. */
+    DeleteRecordsResult deleteRecords(Map<TopicPartition, RecordsToDelete> records, DeleteRecordsOptions options);
+
+    default DescribeProducersResult describeProducers(Collection<TopicPartition> partitions) {
+        return describeProducers(partitions, new DescribeProducersOptions());
+    }
+
+    DescribeProducersResult describeProducers(Collection<TopicPartition> partitions, DescribeProducersOptions options);
+
+    default DescribeTransactionsResult describeTransactions(Collection<String> transactionalIds) {
+        return describeTransactions(transactionalIds, new DescribeTransactionsOptions());
+    }
+
+    DescribeTransactionsResult describeTransactions(
+            Collection<String> transactionalIds, DescribeTransactionsOptions options);
+
+    default ListTransactionsResult listTransactions() {
+        return listTransactions(new ListTransactionsOptions());
+    }
+
+    ListTransactionsResult listTransactions(ListTransactionsOptions options);
+
+    default AbortTransactionResult abortTransaction(AbortTransactionSpec spec) {
+        return abortTransaction(spec, new AbortTransactionOptions());
+    }
+
+    /** Aborts in one partition, without the coordinator. It is only for a transaction that no coordinator will end. */
+    AbortTransactionResult abortTransaction(AbortTransactionSpec spec, AbortTransactionOptions options);
+
+    default FenceProducersResult fenceProducers(Collection<String> transactionalIds) {
+        return fenceProducers(transactionalIds, new FenceProducersOptions());
+    }
+
+    /** Fences the producers that have these ids, and aborts their open transactions. */
+    FenceProducersResult fenceProducers(Collection<String> transactionalIds, FenceProducersOptions options);
 
     /** Waits for the calls under way, each of which ends by its own timeout. */
     @Override

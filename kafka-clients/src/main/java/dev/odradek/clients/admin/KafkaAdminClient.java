@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** The {@link Admin} that {@link Admin#create} returns. It gives each call its deadline and its result type. */
 public final class KafkaAdminClient extends AdminClient {
@@ -165,6 +166,45 @@ public final class KafkaAdminClient extends AdminClient {
     }
 
     @Override
+    public DeleteRecordsResult deleteRecords(
+            Map<TopicPartition, RecordsToDelete> records, DeleteRecordsOptions options) {
+        return new DeleteRecordsResult(published(
+                new RecordDeletion(links, records).start("deleting records", records.keySet(), deadline(options))));
+    }
+
+    @Override
+    public DescribeProducersResult describeProducers(
+            Collection<TopicPartition> partitions, DescribeProducersOptions options) {
+        return new DescribeProducersResult(published(new ProducerQuery(links, options.brokerId())
+                .start("describing producers", partitions, deadline(options))));
+    }
+
+    @Override
+    public DescribeTransactionsResult describeTransactions(
+            Collection<String> transactionalIds, DescribeTransactionsOptions options) {
+        return new DescribeTransactionsResult(
+                forEachId(transactionalIds, new TransactionCalls(links, deadline(options))::describe));
+    }
+
+    @Override
+    public ListTransactionsResult listTransactions(ListTransactionsOptions options) {
+        return new ListTransactionsResult(
+                new KafkaFuture<>(new TransactionCalls(links, deadline(options)).list(options)));
+    }
+
+    @Override
+    public AbortTransactionResult abortTransaction(AbortTransactionSpec spec, AbortTransactionOptions options) {
+        return new AbortTransactionResult(Results.allDone(published(new ForcedAbort(links, spec)
+                .start("aborting a transaction", List.of(spec.topicPartition()), deadline(options)))));
+    }
+
+    @Override
+    public FenceProducersResult fenceProducers(Collection<String> transactionalIds, FenceProducersOptions options) {
+        return new FenceProducersResult(
+                forEachId(transactionalIds, new TransactionCalls(links, deadline(options))::fence));
+    }
+
+    @Override
     public void close(Duration timeout) {
         loop.awaitQuietly(loop.whenIdle(), Deadline.after(timeout));
         links.close();
@@ -178,8 +218,13 @@ public final class KafkaAdminClient extends AdminClient {
             Collection<String> groupIds,
             AbstractOptions<?> options,
             BiFunction<String, GroupCall, CompletableFuture<V>> call) {
+        return forEachId(groupIds, id -> call.apply(id, group(id, options)));
+    }
+
+    private static <V> Map<String, KafkaFuture<V>> forEachId(
+            Collection<String> ids, Function<String, CompletableFuture<V>> call) {
         Map<String, CompletableFuture<V>> results = new LinkedHashMap<>();
-        groupIds.forEach(groupId -> results.computeIfAbsent(groupId, id -> call.apply(id, group(id, options))));
+        ids.forEach(id -> results.computeIfAbsent(id, call));
         return published(results);
     }
 

@@ -4,18 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.odradek.common.Node;
 import dev.odradek.common.TopicPartition;
-import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ListOffsetsRequest;
 import dev.odradek.protocol.message.ListOffsetsResponse;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 
 /** Asks the leaders where their partitions begin, end or reach a time. Any thread may call it. */
 public final class OffsetLookup {
@@ -69,39 +65,15 @@ public final class OffsetLookup {
     /** The first record of each partition at or after its timestamp. The map must not change meanwhile. */
     public Map<TopicPartition, CompletableFuture<Found>> findAt(
             Map<TopicPartition, Long> timestamps, Deadline deadline) {
-        return links.loop().retryEach("looking up offsets", deadline, timestamps.keySet(), open -> {
-            Set<String> topics =
-                    open.keySet().stream().map(TopicPartition::topic).collect(Collectors.toSet());
-            return links.lookUp(topics, createMissing)
-                    .thenCompose(layout -> askLeaders(layout, open, timestamps))
-                    .whenComplete((ignored, failure) -> {
-                        if (failure != null) {
-                            links.preferAnotherBroker();
-                        }
-                    });
-        });
-    }
-
-    private CompletableFuture<Void> askLeaders(
-            ClusterLayout layout,
-            Map<TopicPartition, CompletableFuture<Found>> open,
-            Map<TopicPartition, Long> timestamps) {
-        List<CompletableFuture<?>> tries = new ArrayList<>();
-        Map<Node, List<TopicPartition>> byLeader = new HashMap<>();
-        for (TopicPartition id : open.keySet()) {
-            PartitionLayout partition = layout.partition(id);
-            if (partition != null && partition.leader() != null) {
-                byLeader.computeIfAbsent(partition.leader(), leader -> new ArrayList<>())
-                        .add(id);
-            } else {
-                TopicLayout topic = layout.topic(id.topic());
-                ErrorCode missing = topic.exists() ? ErrorCode.UNKNOWN_TOPIC_OR_PARTITION : topic.error();
-                tries.add(onError(id, partition == null ? missing : ErrorCode.LEADER_NOT_AVAILABLE, open));
+        LeaderCall<Found> call = new LeaderCall<>(links, createMissing) {
+            @Override
+            protected CompletableFuture<Void> ask(
+                    Node leader, List<TopicPartition> asked, ClusterLayout layout, Answers<Found> answers) {
+                return links.send(leader, request(asked, layout, timestamps))
+                        .thenAccept(response -> read(response, answers));
             }
-        }
-        byLeader.forEach((leader, asked) -> tries.add(links.send(leader, request(asked, layout, timestamps))
-                .thenCompose(response -> settle(response, open))));
-        return CompletableFuture.allOf(tries.toArray(CompletableFuture<?>[]::new));
+        };
+        return call.start("looking up offsets", timestamps.keySet(), deadline);
     }
 
     private ListOffsetsRequest request(
@@ -120,33 +92,16 @@ public final class OffsetLookup {
                                 new ListOffsetsRequest.Topic().name(topic).partitions(partitions)));
     }
 
-    private static CompletableFuture<Void> settle(
-            ListOffsetsResponse response, Map<TopicPartition, CompletableFuture<Found>> open) {
-        List<CompletableFuture<?>> errors = new ArrayList<>();
+    private static void read(ListOffsetsResponse response, LeaderCall.Answers<Found> answers) {
         for (ListOffsetsResponse.Topic topic : response.topics()) {
             for (ListOffsetsResponse.Partition answer : topic.partitions()) {
-                TopicPartition id = new TopicPartition(topic.name(), answer.partitionIndex());
-                if (answer.errorCode() == ErrorCode.NONE) {
-                    requireNonNull(open.get(id))
-                            .complete(new Found(
-                                    answer.offset(),
-                                    answer.timestamp(),
-                                    Optional.of(answer.leaderEpoch()).filter(epoch -> epoch >= 0)));
-                } else {
-                    errors.add(onError(id, answer.errorCode(), open));
-                }
+                Optional<Integer> epoch = Optional.of(answer.leaderEpoch()).filter(known -> known >= 0);
+                answers.take(
+                        topic.name(),
+                        answer.partitionIndex(),
+                        answer.errorCode(),
+                        new Found(answer.offset(), answer.timestamp(), epoch));
             }
         }
-        return CompletableFuture.allOf(errors.toArray(CompletableFuture<?>[]::new));
-    }
-
-    /** A passing error fails the try, so that there is another. Any other is the partition's result. */
-    private static CompletableFuture<Void> onError(
-            TopicPartition id, ErrorCode error, Map<TopicPartition, CompletableFuture<Found>> open) {
-        if (error.isRetriable()) {
-            return CompletableFuture.failedFuture(Errors.of(error, id));
-        }
-        requireNonNull(open.get(id)).completeExceptionally(Errors.of(error, id));
-        return CompletableFuture.allOf();
     }
 }

@@ -1,0 +1,4 @@
+package dev.odradek.clients.admin;
+
+/** Options for {@link Admin#deleteRecords}. */
+public final class DeleteRecordsOptions extends AbstractOptions<DeleteRecordsOptions> {}
