@@ -16,8 +16,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.KafkaStorageException;
@@ -28,6 +30,7 @@ import org.junit.jupiter.api.Test;
 @Tag("mounts")
 class FullDiskIT {
     private static final String FILLER = "filler";
+    private static final int DISK_MIB = 128;
     private static final int RECORD_BYTES = 500_000;
 
     @Test
@@ -35,7 +38,7 @@ class FullDiskIT {
         try (Cluster cluster =
                 Cluster.of(3).with("log.segment.delete.delay.ms", 3_600_000).prepare()) {
             Path disk = Files.createDirectories(cluster.broker(0).dataDir());
-            new Program("mount", "mount", "-t", "tmpfs", "-o", "size=128m", "tmpfs", disk)
+            new Program("mount", "mount", "-t", "tmpfs", "-o", "size=" + DISK_MIB + "m", "tmpfs", disk)
                     .run()
                     .assertSucceeded();
             try (Traffic traffic = new Traffic(cluster.start(), "traffic")) {
@@ -49,18 +52,25 @@ class FullDiskIT {
     private static void fillAndFree(Cluster cluster, Traffic traffic) throws Exception {
         Server broker = cluster.broker(0);
         Clients clients = cluster.clients();
+        // The broker still counts on room here, so its appends run into the end of the disk.
+        Path stranger = broker.dataDir().resolve("stranger");
+        takeTheRest(stranger);
+        broker.process().awaitOutput("is full");
+        Files.delete(stranger);
+        traffic.awaitProgress();
+
         clients.createTopic(new NewTopic(FILLER, Map.of(0, List.of(0)))
                 .configs(Map.of("segment.bytes", "8000000", "min.insync.replicas", "1")));
         int stored = writeUntilRefused(clients);
         assertThat(stored * RECORD_BYTES).isBetween(100 << 20, 120 << 20);
-        assertReadable(clients, stored);
+        assertReadable(clients, stored, consumer -> consumer.subscribe(List.of(FILLER)));
 
-        takeTheRest(broker.dataDir().resolve("stranger"));
+        takeTheRest(stranger);
         broker.kill();
         takeTheRest(broker.dataDir().resolve("another-stranger"));
         broker.start();
         clients.awaitFullIsr(FILLER);
-        assertReadable(clients, stored);
+        assertReadable(clients, stored, consumer -> consumer.assign(List.of(new TopicPartition(FILLER, 0))));
         assertThat(writeUntilRefused(clients)).isZero();
         traffic.awaitProgress();
 
@@ -88,11 +98,10 @@ class FullDiskIT {
         }
     }
 
-    private static void assertReadable(Clients clients, int count) {
-        var partition = List.of(new TopicPartition(FILLER, 0));
-        try (var consumer = clients.consumer(Map.of("max.partition.fetch.bytes", 10_000_000))) {
-            consumer.assign(partition);
-            consumer.seekToBeginning(partition);
+    private static void assertReadable(Clients clients, int count, Consumer<KafkaConsumer<?, ?>> start) {
+        var settings = Map.of("group.id", "readers", "auto.offset.reset", "earliest", "enable.auto.commit", false);
+        try (var consumer = clients.consumer(settings)) {
+            start.accept(consumer);
             int[] read = {0};
             Patience.await("all of " + FILLER)
                     .pollInterval(Duration.ofMillis(1))
@@ -106,7 +115,13 @@ class FullDiskIT {
     /** As another program would, with no regard for the broker's reserve. */
     private static void takeTheRest(Path file) throws IOException {
         try (OutputStream out = Files.newOutputStream(file)) {
-            assertThatThrownBy(() -> out.write(new byte[16 << 20])).isInstanceOf(IOException.class);
+            assertThatThrownBy(() -> {
+                        byte[] block = new byte[1 << 20];
+                        for (int i = 0; i <= DISK_MIB; i++) {
+                            out.write(block);
+                        }
+                    })
+                    .isInstanceOf(IOException.class);
         }
     }
 }
