@@ -59,16 +59,16 @@ public final class BatchBuilder {
             return false;
         }
         buffer.ensureWritable(size);
-        writeVarint(length);
+        writeVarint(buffer, length);
         buffer.writeByte(0);
-        writeVarint(timestampDelta);
-        writeVarint(recordCount);
+        writeVarint(buffer, timestampDelta);
+        writeVarint(buffer, recordCount);
         writeField(key);
         writeField(value);
-        writeVarint(headers.length);
+        writeVarint(buffer, headers.length);
         for (Header header : headers) {
             int nameSize = ByteBufUtil.utf8Bytes(header.key());
-            writeVarint(nameSize);
+            writeVarint(buffer, nameSize);
             ByteBufUtil.reserveAndWriteUtf8(buffer, header.key(), nameSize);
             writeField(header.value());
         }
@@ -121,13 +121,13 @@ public final class BatchBuilder {
     }
 
     private void writeField(byte @Nullable [] field) {
-        writeVarint(field == null ? -1 : field.length);
+        writeVarint(buffer, field == null ? -1 : field.length);
         if (field != null) {
             buffer.writeBytes(field);
         }
     }
 
-    private void writeVarint(long value) {
+    static void writeVarint(ByteBuf buffer, long value) {
         long rest = zigzag(value);
         while ((rest & ~0x7fL) != 0) {
             buffer.writeByte((int) rest | 0x80);
@@ -149,7 +149,7 @@ public final class BatchBuilder {
         return field == null ? 1 : (long) varintSize(field.length) + field.length;
     }
 
-    private static int varintSize(long value) {
+    static int varintSize(long value) {
         int bits = Long.SIZE - Long.numberOfLeadingZeros(zigzag(value) | 1);
         return (bits + 6) / 7;
     }

@@ -261,6 +261,20 @@ public final class RecordBatch {
         renewCrc();
     }
 
+    /** Corrects a copied header for the records that are left, which end at the buffer's writer index. */
+    void describeRemainder(int recordCount, long maxTimestamp, long horizonMs) {
+        int attributes = recordCount == 0 ? attributes() & ~(COMPRESSION_BITS | DELETE_HORIZON_BIT) : attributes();
+        if (horizonMs != BatchFilter.NO_HORIZON) {
+            attributes |= DELETE_HORIZON_BIT;
+            buffer.setLong(start + BASE_TIMESTAMP_AT, horizonMs);
+        }
+        buffer.setInt(start + LENGTH_AT, buffer.writerIndex() - start - PREFIX_BYTES)
+                .setShort(start + ATTRIBUTES_AT, attributes)
+                .setLong(start + MAX_TIMESTAMP_AT, maxTimestamp)
+                .setInt(start + RECORD_COUNT_AT, recordCount);
+        renewCrc();
+    }
+
     /** The records as they are stored, compressed or not. */
     ByteBuffer body() {
         return buffer.nioBuffer(start + HEADER_BYTES, sizeInBytes() - HEADER_BYTES);

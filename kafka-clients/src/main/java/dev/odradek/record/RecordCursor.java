@@ -32,6 +32,8 @@ public final class RecordCursor {
     private long baseTimestamp;
     private boolean logAppendTime;
 
+    private int recordAt;
+    private int offsetDeltaAt;
     private int offsetDelta;
     private long timestampDelta;
     private int keyAt;
@@ -54,6 +56,11 @@ public final class RecordCursor {
             Codecs.ofThisThread().decompress(batch.compression(), bytes, inflated);
             bytes = inflated.view();
         }
+        return rewind(batch);
+    }
+
+    /** Goes back to before the first record of the same batch, without inflating it again. */
+    RecordCursor rewind(RecordBatch batch) {
         position = bytes.position();
         recordsLeft = batch.recordCount();
         baseOffset = batch.baseOffset();
@@ -100,6 +107,28 @@ public final class RecordCursor {
         return logAppendTime ? baseTimestamp : baseTimestamp + timestampDelta;
     }
 
+    /** The inflated records, to be read by index and left unchanged. */
+    public ByteBuffer bytes() {
+        return bytes;
+    }
+
+    /** The index of the key in {@link #bytes()}. */
+    public int keyAt() {
+        return keyAt;
+    }
+
+    int recordAt() {
+        return recordAt;
+    }
+
+    int offsetDeltaAt() {
+        return offsetDeltaAt;
+    }
+
+    int recordEnd() {
+        return position;
+    }
+
     /** -1 for a null key. */
     public int keySize() {
         return keySize;
@@ -132,6 +161,7 @@ public final class RecordCursor {
     }
 
     private void parseRecord() {
+        recordAt = position;
         int length = readVarint();
         if (length < 0 || length > bytes.limit() - position) {
             throw malformed("A record's length reaches outside its batch");
@@ -139,6 +169,7 @@ public final class RecordCursor {
         int end = position + length;
         position++; // Attributes, of which none is defined.
         timestampDelta = readVarlong();
+        offsetDeltaAt = position;
         offsetDelta = readVarint();
         keySize = readVarint();
         keyAt = skip(keySize, end);

@@ -8,7 +8,6 @@ import java.util.List;
 public final class TopicKeys {
     public static final SettingTable TABLE = new SettingTable();
 
-    private static final String NO_COMPACTION = "logs are not compacted";
     private static final String FIXED_LEVELS = "each codec runs at its default level";
     private static final String NO_THROTTLE = "replication is not throttled";
     private static final String NO_TIERED_STORAGE = "there is no tiered storage";
@@ -18,7 +17,6 @@ public final class TopicKeys {
     public static final Setting<List<String>> CLEANUP_POLICY = TABLE.ofList("cleanup.policy")
             .byDefault(List.of("delete"))
             .oneOf("compact", "delete")
-            .withoutEffectUnless(List.of("delete"), NO_COMPACTION + "; without delete, every record is kept")
             .help("With delete, retention removes old segments. With compact, only the latest record of each"
                     + " key has to stay.");
     public static final Setting<Long> RETENTION_MS = TABLE.ofLong("retention.ms")
@@ -104,22 +102,18 @@ public final class TopicKeys {
     public static final Setting<Long> DELETE_RETENTION_MS = TABLE.ofLong("delete.retention.ms")
             .byDefault(86_400_000L)
             .atLeast(0)
-            .withoutEffect(NO_COMPACTION)
             .help("How long compaction keeps a tombstone.");
     public static final Setting<Double> MIN_CLEANABLE_DIRTY_RATIO = TABLE.ofDouble("min.cleanable.dirty.ratio")
             .byDefault(0.5)
             .between(0, 1)
-            .withoutEffect(NO_COMPACTION)
             .help("The uncompacted share of a log at which compaction starts.");
     public static final Setting<Long> MIN_COMPACTION_LAG_MS = TABLE.ofLong("min.compaction.lag.ms")
             .byDefault(0L)
             .atLeast(0)
-            .withoutEffect(NO_COMPACTION)
             .help("How long a record is safe from compaction.");
     public static final Setting<Long> MAX_COMPACTION_LAG_MS = TABLE.ofLong("max.compaction.lag.ms")
             .byDefault(Long.MAX_VALUE)
             .atLeast(1)
-            .withoutEffect(NO_COMPACTION)
             .help("How long a record may wait for compaction.");
     public static final Setting<Long> FLUSH_MESSAGES = TABLE.ofLong("flush.messages")
             .byDefault(Long.MAX_VALUE)

@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class Disk {
     static final String TEMPORARY = ".tmp";
 
+    /** Every step of a segment swap goes through one of these, so that a test can stop it anywhere. */
+    interface Renamer {
+        void rename(Path from, Path to) throws IOException;
+    }
+
     private Disk() {}
 
     /** Null if there is no such file. */
@@ -93,6 +98,10 @@ final class Disk {
         } catch (IOException e) {
             throw new SyncFailedException("Cannot sync " + path + ": " + e);
         }
+    }
+
+    static void rename(Path from, Path to) throws IOException {
+        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
     }
 
     static Path withEnding(Path file, String ending) {

@@ -14,6 +14,11 @@ enum FileKind {
     static final List<FileKind> INDEXES = List.of(OFFSET_INDEX, TIME_INDEX, TRANSACTION_INDEX);
     static final String DELETED = ".deleted";
 
+    /** Compaction writes a segment as .cleaned, and calls it .swap once it is complete. */
+    static final String CLEANED = ".cleaned";
+
+    static final String SWAP = ".swap";
+
     private static final int DIGITS = 20;
 
     private final String suffix;

@@ -32,6 +32,7 @@ final class IndexFile {
     private final Path path;
     private final int keyBytes;
     private int storedCount;
+    private volatile boolean retired;
 
     /** In the file's layout. Bytes once written never change, so a search can use the array without the lock. */
     private ByteBuffer pending = ByteBuffer.wrap(NOTHING);
@@ -103,11 +104,16 @@ final class IndexFile {
         }
     }
 
-    /** Moves the entries in memory to the file, which is created even if there are none. */
-    void write() throws IOException {
+    /** Searches find nothing from here on, since the file's name may pass to another segment's index. */
+    void retire() {
+        retired = true;
+    }
+
+    /** Moves the entries in memory to the file whose name has this ending, which is created even if there are none. */
+    void write(String ending) throws IOException {
         View view = new View();
         int bytes = (view.count - view.stored) * entryBytes();
-        try (FileChannel channel = FileChannel.open(path, CREATE, WRITE)) {
+        try (FileChannel channel = FileChannel.open(Disk.withEnding(path, ending), CREATE, WRITE)) {
             Disk.writeFully(channel, ByteBuffer.wrap(view.memory, 0, bytes), (long) view.stored * entryBytes());
         }
         synchronized (this) {
@@ -119,7 +125,7 @@ final class IndexFile {
 
     /** Cuts off the entries from the first that fails the test. Nothing may be added meanwhile. */
     void keepWhile(Predicate<Entry> test) throws IOException {
-        write();
+        write("");
         try (View view = new View();
                 FileChannel channel = FileChannel.open(path, WRITE)) {
             int kept = view.countWhile(test);
@@ -188,7 +194,9 @@ final class IndexFile {
                 return null;
             }
             ByteBuffer bytes = ByteBuffer.allocate(entryBytes());
-            return Disk.readFully(channel, bytes, (long) number * entryBytes()) ? decode(bytes.flip()) : null;
+            return !retired && Disk.readFully(channel, bytes, (long) number * entryBytes())
+                    ? decode(bytes.flip())
+                    : null;
         }
 
         private Entry decode(ByteBuffer bytes) {

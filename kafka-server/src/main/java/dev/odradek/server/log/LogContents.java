@@ -246,6 +246,21 @@ final class LogContents {
         return all.subList(0, count);
     }
 
+    /** Closes the active segment if it has held records since {@code cutoffMs}, and returns whether it did. */
+    synchronized boolean rollIfBegunBy(long cutoffMs, long nowMs) throws IOException {
+        Segment active = segments.active();
+        boolean due = !closed && active.size() > 0 && active.firstArrivalMs() <= cutoffMs;
+        if (due) {
+            roll(endOffset, nowMs);
+        }
+        return due;
+    }
+
+    /** Puts a compacted segment in the place of a run of closed ones, which are already off the disk. */
+    synchronized void replace(List<Segment> sources, Segment cleaned) {
+        segments = segments.replacing(sources, cleaned);
+    }
+
     /** Cuts the log within the last of the segments that are kept. The others are already off the disk. */
     synchronized void truncate(Segments kept, long offset, LogPolicy policy, SnapshotFiles snapshots)
             throws IOException {

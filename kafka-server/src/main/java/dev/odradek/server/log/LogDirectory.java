@@ -49,6 +49,7 @@ final class LogDirectory {
     private final OffsetCheckpoint highWatermarks;
     private final OffsetCheckpoint recoveryPoints;
     private final OffsetCheckpoint startOffsets;
+    private final OffsetCheckpoint cleanedOffsets;
 
     private final Set<PartitionLog> logs = ConcurrentHashMap.newKeySet();
 
@@ -75,6 +76,7 @@ final class LogDirectory {
         highWatermarks = new OffsetCheckpoint(path.resolve("replication-offset-checkpoint"));
         recoveryPoints = new OffsetCheckpoint(path.resolve("recovery-point-offset-checkpoint"));
         startOffsets = new OffsetCheckpoint(path.resolve("log-start-offset-checkpoint"));
+        cleanedOffsets = new OffsetCheckpoint(path.resolve("cleaner-offset-checkpoint"));
     }
 
     void lock() throws IOException {
@@ -156,6 +158,7 @@ final class LogDirectory {
         highWatermarks.read();
         recoveryPoints.read();
         startOffsets.read();
+        cleanedOffsets.read();
         List<TopicPartition> ids = new ArrayList<>();
         for (String name : Disk.namesIn(path)) {
             if (!Files.isDirectory(path.resolve(name))) {
@@ -195,6 +198,7 @@ final class LogDirectory {
     }
 
     PartitionLog add(PartitionLog log) {
+        log.files().setCleanedOffset(cleanedOffsets.get(log.id()));
         logs.add(log);
         onOffsetsChanged();
         return log;
@@ -216,7 +220,10 @@ final class LogDirectory {
 
     /** After a crash a new log must not inherit the offsets of a deleted one of the same name. */
     private synchronized void forgetDeleted(TopicPartition id) throws IOException {
-        if (highWatermarks.get(id) > 0 || recoveryPoints.get(id) > 0 || startOffsets.get(id) > 0) {
+        if (highWatermarks.get(id) > 0
+                || recoveryPoints.get(id) > 0
+                || startOffsets.get(id) > 0
+                || cleanedOffsets.get(id) > 0) {
             writeCheckpoints();
         }
     }
@@ -340,6 +347,8 @@ final class LogDirectory {
             long startOffset = log.startOffset();
             return startOffset > log.contents().segments().first().baseOffset() ? startOffset : -1;
         });
+        cleanedOffsets.write(
+                logs, log -> log.files().cleanedOffset() > 0 ? log.files().cleanedOffset() : -1);
         checkpointsOwed = false;
     }
 

@@ -22,7 +22,10 @@ final class LogFiles {
     private long indexedOffset;
 
     private LeaderEpochs writtenEpochs;
-    private int truncations;
+    private volatile int truncations;
+
+    /** Compaction has left no key twice below it. Too low a value costs time; too high a one could revive a key. */
+    private volatile long cleanedOffset;
 
     /** How much of the active segment lies before the recovery point, if that is inside it. */
     private volatile int syncedActiveBytes;
@@ -40,6 +43,25 @@ final class LogFiles {
 
     long recoveryPoint() {
         return recoveryPoint;
+    }
+
+    int truncations() {
+        return truncations;
+    }
+
+    long cleanedOffset() {
+        return cleanedOffset;
+    }
+
+    synchronized void setCleanedOffset(long offset) {
+        cleanedOffset = Math.min(offset, log.segments().active().baseOffset());
+    }
+
+    synchronized void onCleaned(CleaningPlan plan, long offset) throws IOException {
+        if (!plan.isOutdated()) {
+            setCleanedOffset(offset);
+            snapshots.prune(log.segments().all());
+        }
     }
 
     /** Writes what rolls and appends have left in memory, without syncing. */
@@ -204,6 +226,7 @@ final class LogFiles {
         long activeOffset = log.segments().active().baseOffset();
         recoveryPoint = Math.min(recoveryPoint, activeOffset);
         indexedOffset = Math.min(indexedOffset, activeOffset);
+        setCleanedOffset(cleanedOffset);
         writeEpochs();
         Disk.sync(log.path());
     }

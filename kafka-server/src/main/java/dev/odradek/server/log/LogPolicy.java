@@ -4,6 +4,7 @@ import dev.odradek.config.Settings;
 import dev.odradek.record.BatchValidator;
 import dev.odradek.server.config.TopicKeys;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The topic settings that a log obeys, resolved once so that an append looks nothing up. Negative limits are off. */
 record LogPolicy(
@@ -15,7 +16,18 @@ record LogPolicy(
         int indexIntervalBytes,
         long retentionMs,
         long retentionBytes,
-        long deleteDelayMs) {
+        long deleteDelayMs,
+        @Nullable Compaction compaction) {
+
+    record Compaction(double minDirtyRatio, long minLagMs, long maxLagMs, long deleteRetentionMs) {
+        static Compaction of(Settings topic) {
+            return new Compaction(
+                    topic.get(TopicKeys.MIN_CLEANABLE_DIRTY_RATIO),
+                    topic.get(TopicKeys.MIN_COMPACTION_LAG_MS),
+                    topic.get(TopicKeys.MAX_COMPACTION_LAG_MS),
+                    topic.get(TopicKeys.DELETE_RETENTION_MS));
+        }
+    }
 
     static LogPolicy of(Settings topic) {
         List<String> cleanup = topic.get(TopicKeys.CLEANUP_POLICY);
@@ -34,6 +46,7 @@ record LogPolicy(
                 topic.get(TopicKeys.INDEX_INTERVAL_BYTES),
                 deletes ? topic.get(TopicKeys.RETENTION_MS) : -1,
                 deletes ? topic.get(TopicKeys.RETENTION_BYTES) : -1,
-                topic.get(TopicKeys.FILE_DELETE_DELAY_MS));
+                topic.get(TopicKeys.FILE_DELETE_DELAY_MS),
+                cleanup.contains("compact") ? Compaction.of(topic) : null);
     }
 }

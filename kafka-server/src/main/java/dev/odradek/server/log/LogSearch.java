@@ -107,22 +107,34 @@ final class LogSearch {
         for (int i = 0; i < visible.size(); i++) {
             Segment segment = visible.get(i);
             boolean wholly = i < visible.size() - 1 && segment.baseOffset() >= startOffset;
-            largest = Math.max(largest, wholly ? segment.index().maxTimestamp() : largestVisibleTimestamp(segment));
+            largest = Math.max(
+                    largest,
+                    wholly
+                            ? segment.index().maxTimestamp()
+                            : largestVisibleTimestamp(segment, segment.index().lastPeakBelow(limitOffset)));
+        }
+        TimedOffset found = largest < 0 ? null : offsetForTime(largest);
+        if (found != null || largest < 0) {
+            return found;
+        }
+        // The timestamp is that of a batch which compaction has emptied, so the indexes are no help.
+        largest = RecordBatch.NO_TIMESTAMP;
+        for (Segment segment : visible) {
+            largest = Math.max(largest, largestVisibleTimestamp(segment, startOffset));
         }
         return largest < 0 ? null : offsetForTime(largest);
     }
 
-    private long largestVisibleTimestamp(Segment segment) throws IOException {
+    private long largestVisibleTimestamp(Segment segment, long peak) throws IOException {
         long largest = RecordBatch.NO_TIMESTAMP;
         try (BatchScanner scanner = segment.scan(BatchScanner.SHORT_WINDOW_BYTES)) {
-            long peak = segment.index().lastPeakBelow(limitOffset);
             RecordBatch batch = segment.find(scanner, peak);
-            // A peak hides the timestamps before it, which count if the start of the log has cut it off.
-            if (batch != null && batch.baseOffset() < startOffset) {
+            // A peak hides the timestamps before it, which count if the start of the log has cut it off or it is empty.
+            if (batch != null && (batch.baseOffset() < startOffset || batch.recordCount() == 0)) {
                 batch = segment.find(scanner, startOffset);
             }
             for (; batch != null && batch.baseOffset() < limitOffset; batch = scanner.next()) {
-                if (batch.baseOffset() >= startOffset && batch.lastOffset() < limitOffset) {
+                if (batch.recordCount() > 0 && batch.baseOffset() >= startOffset && batch.lastOffset() < limitOffset) {
                     largest = Math.max(largest, batch.maxTimestamp());
                 } else {
                     largest = Math.max(largest, Inflation.read(scanner.whole(), this::largestVisibleTimestampIn));

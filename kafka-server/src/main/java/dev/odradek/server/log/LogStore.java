@@ -40,6 +40,7 @@ public final class LogStore {
     private final BrokerConfig config;
     private final LongSupplier clockMs;
     private final OpenFiles openFiles;
+    private final Cleaner cleaner;
     private final ProducerBudget producerBudget;
     private final List<LogDirectory> directories = new ArrayList<>();
     private final LogLoading loading = new LogLoading(directories);
@@ -54,6 +55,7 @@ public final class LogStore {
         this.config = config;
         this.clockMs = clockMs;
         this.openFiles = openFiles;
+        this.cleaner = new Cleaner(config, this::logs, clockMs, Disk::rename);
         this.producerBudget = new ProducerBudget(config);
     }
 
@@ -94,6 +96,7 @@ public final class LogStore {
     public void load(int brokerId, String clusterId) {
         recover(brokerId, clusterId);
         online().forEach(this::startChores);
+        cleaner.start();
     }
 
     /** Each directory has threads of its own, so that a slow disk holds up no other. */
@@ -237,6 +240,7 @@ public final class LogStore {
         if (closed) {
             return;
         }
+        cleaner.stop();
         directories.forEach(directory -> directory.chores().stop());
         try {
             if (loaded) {
@@ -263,6 +267,7 @@ public final class LogStore {
     /** Lets go of everything and writes nothing, as the end of the process would. */
     synchronized void abandon() {
         closed = true;
+        cleaner.stop();
         directories.forEach(LogDirectory::abandon);
     }
 

@@ -5,7 +5,6 @@ import dev.odradek.server.support.StartupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,11 +14,6 @@ import java.util.TreeSet;
 
 /** What a partition's directory holds at start. Taking a listing changes nothing. */
 final class PartitionListing {
-    /** Apache Kafka's compaction writes a segment as .cleaned, and calls it .swap once it is complete. */
-    private static final String CLEANED = ".cleaned";
-
-    private static final String SWAP = ".swap";
-
     private final Path path;
     private final OpenFiles openFiles;
     private final List<String> names;
@@ -56,18 +50,9 @@ final class PartitionListing {
 
     /** Deletes what a stop left half done. Returns whether that changed the segments, so that this listing is void. */
     boolean tidy() throws IOException {
-        // The swap files of one compaction are valid only together, so a later .cleaned file voids them.
-        Long firstUnfinished = offsetsOf(FileKind.LOG, CLEANED).ceiling(0L);
-        Set<Long> swaps =
-                offsetsOf(FileKind.LOG, SWAP).headSet(firstUnfinished == null ? Long.MAX_VALUE : firstUnfinished);
-        for (long baseOffset : swaps) {
-            finishSwap(baseOffset);
-        }
+        Set<Long> swaps = settleSwaps();
         for (String name : names) {
-            if (name.endsWith(FileKind.DELETED)
-                    || name.endsWith(Disk.TEMPORARY)
-                    || name.endsWith(CLEANED)
-                    || name.endsWith(SWAP)) {
+            if (name.endsWith(FileKind.DELETED) || name.endsWith(Disk.TEMPORARY) || name.endsWith(FileKind.CLEANED)) {
                 Disk.deleteTree(path.resolve(name));
             }
         }
@@ -82,9 +67,38 @@ final class PartitionListing {
         return !swaps.isEmpty();
     }
 
-    /** Puts a compacted segment in the place of those that it was made from. */
-    private void finishSwap(long baseOffset) throws IOException {
-        SegmentFile swap = new SegmentFile(Disk.withEnding(FileKind.LOG.in(path, baseOffset), SWAP), openFiles);
+    /**
+     * Finishes or undoes the swaps that {@link CleanedSegment} describes, in an order that a second crash does not
+     * upset. Returns the offsets of those that it finished.
+     */
+    private Set<Long> settleSwaps() throws IOException {
+        long firstUnfinished = Long.MAX_VALUE;
+        for (FileKind kind : FileKind.values()) {
+            for (long offset : offsetsOf(kind, FileKind.CLEANED)) {
+                firstUnfinished = Math.min(firstUnfinished, offset);
+            }
+        }
+        Set<Long> finished = new TreeSet<>();
+        for (FileKind kind : FileKind.values()) {
+            for (long offset : offsetsOf(kind, FileKind.SWAP)) {
+                Path swap = Disk.withEnding(kind.in(path, offset), FileKind.SWAP);
+                if (offset >= firstUnfinished) {
+                    Files.delete(swap);
+                    continue;
+                }
+                if (kind == FileKind.LOG) {
+                    deleteReplacedBy(swap, offset);
+                }
+                Disk.rename(swap, kind.in(path, offset));
+                finished.add(offset);
+            }
+        }
+        return finished;
+    }
+
+    /** Sources beyond its last batch stay, which only leaves their records to the next compaction. */
+    private void deleteReplacedBy(Path swapPath, long baseOffset) throws IOException {
+        SegmentFile swap = new SegmentFile(swapPath, openFiles);
         long lastOffset = baseOffset;
         try (BatchScanner scanner =
                 new BatchScanner(swap, (int) Files.size(swap.path()), BatchScanner.LONG_WINDOW_BYTES)) {
@@ -94,16 +108,11 @@ final class PartitionListing {
         } finally {
             swap.retire();
         }
-        for (long replaced : offsetsOf(FileKind.LOG).subSet(baseOffset, true, lastOffset, true)) {
-            Files.deleteIfExists(FileKind.LOG.in(path, replaced));
-            for (FileKind kind : FileKind.INDEXES) {
-                Files.deleteIfExists(kind.in(path, replaced));
-            }
-        }
-        for (FileKind kind : List.of(FileKind.TRANSACTION_INDEX, FileKind.LOG)) {
-            Path target = kind.in(path, baseOffset);
-            if (Files.exists(Disk.withEnding(target, SWAP))) {
-                Files.move(Disk.withEnding(target, SWAP), target, StandardCopyOption.ATOMIC_MOVE);
+        for (FileKind kind : FileKind.values()) {
+            for (long replaced : offsetsOf(kind).subSet(baseOffset, true, lastOffset, true)) {
+                if (kind != FileKind.SNAPSHOT) {
+                    Files.deleteIfExists(kind.in(path, replaced));
+                }
             }
         }
     }

@@ -285,11 +285,14 @@ public final class PartitionLog {
     private void rewind(Chores.Task change) {
         long highWatermark = highWatermark();
         long recoveryPoint = files.recoveryPoint();
+        long cleanedOffset = files.cleanedOffset();
         try {
             change.run();
             onChanged(chores.nowMs());
             directory.onOffsetsChanged();
-            if (highWatermark() < highWatermark || files.recoveryPoint() < recoveryPoint) {
+            if (highWatermark() < highWatermark
+                    || files.recoveryPoint() < recoveryPoint
+                    || files.cleanedOffset() < cleanedOffset) {
                 directory.writeCheckpoints();
             }
         } catch (IOException e) {
@@ -361,6 +364,19 @@ public final class PartitionLog {
 
     LogPolicy policy() {
         return policy;
+    }
+
+    /** Null unless the topic is known to be compacted. */
+    LogPolicy.@Nullable Compaction compaction() {
+        return configured ? policy.compaction() : null;
+    }
+
+    /** Only closed segments are compacted, so max.compaction.lag.ms closes the active one even without an append. */
+    void rollIfOverdue(long nowMs) throws IOException {
+        LogPolicy.Compaction rules = compaction();
+        if (rules != null && contents.rollIfBegunBy(nowMs - rules.maxLagMs(), nowMs)) {
+            onChanged(nowMs);
+        }
     }
 
     long changedMs() {

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -14,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A .log file with its indexes. One thread at a time changes it; any may read the bytes below {@link #size}. */
 final class Segment {
+    private static final long UNKNOWN = -1;
+
     private final Path directory;
     private final long baseOffset;
     private final SegmentFile file;
@@ -24,7 +25,7 @@ final class Segment {
 
     private volatile int size;
     private volatile long lastArrivalMs;
-    private long firstArrivalMs;
+    private volatile long firstArrivalMs = UNKNOWN;
     private long firstTimestamp = RecordBatch.NO_TIMESTAMP;
     private long nextOffset;
 
@@ -62,6 +63,20 @@ final class Segment {
 
     long lastArrivalMs() {
         return lastArrivalMs;
+    }
+
+    /** Of a segment that is not empty. For a closed one that was loaded, the first call reads the file. */
+    long firstArrivalMs() throws IOException {
+        if (firstArrivalMs == UNKNOWN) {
+            recallAge();
+        }
+        return firstArrivalMs;
+    }
+
+    /** Makes a compacted segment as old as those that it replaces. */
+    void inheritAge(List<Segment> sources) {
+        lastArrivalMs = sources.stream().mapToLong(Segment::lastArrivalMs).max().orElseThrow();
+        firstArrivalMs = UNKNOWN;
     }
 
     SegmentFile file() {
@@ -234,12 +249,19 @@ final class Segment {
 
     /** Renames the files out of the log and returns their new paths. Pinned readers carry on. */
     List<Path> setAside() throws IOException {
+        return setAside(Disk::rename);
+    }
+
+    List<Path> setAside(Disk.Renamer renamer) throws IOException {
         file.retire();
+        index.retire();
         List<Path> aside = new ArrayList<>();
         for (FileKind kind : FileKind.values()) {
             Path path = kind.in(directory, baseOffset);
             if (kind != FileKind.SNAPSHOT && Files.exists(path)) {
-                aside.add(Files.move(path, Disk.withEnding(path, FileKind.DELETED), StandardCopyOption.ATOMIC_MOVE));
+                Path deleted = Disk.withEnding(path, FileKind.DELETED);
+                renamer.rename(path, deleted);
+                aside.add(deleted);
             }
         }
         return aside;

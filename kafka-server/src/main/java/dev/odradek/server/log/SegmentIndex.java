@@ -135,7 +135,17 @@ final class SegmentIndex {
     }
 
     void write() throws IOException {
-        offsets.write();
-        times.write();
+        write("");
+    }
+
+    /** The caller gives the files their plain names before the index is searched. */
+    void write(String ending) throws IOException {
+        offsets.write(ending);
+        times.write(ending);
+    }
+
+    void retire() {
+        offsets.retire();
+        times.retire();
     }
 }

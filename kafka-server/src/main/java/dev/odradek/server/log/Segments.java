@@ -50,6 +50,14 @@ record Segments(List<Segment> all) {
         return new Segments(longer);
     }
 
+    Segments replacing(List<Segment> run, Segment replacement) {
+        List<Segment> changed = new ArrayList<>(all);
+        int first = numberOf(replacement.baseOffset());
+        changed.subList(first, first + run.size()).clear();
+        changed.add(first, replacement);
+        return new Segments(changed);
+    }
+
     /** Visits every batch that reaches {@code offset}. Only while nothing is appended. */
     void replay(long offset, HeaderVisitor visitor) throws IOException {
         for (Segment segment : from(offset)) {

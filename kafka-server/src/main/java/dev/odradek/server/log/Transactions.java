@@ -64,6 +64,12 @@ final class Transactions {
         writtenUpTo = Math.min(writtenUpTo, endOffset);
     }
 
+    /** Forgets the aborts below an offset, which must have been written, so that compaction can remove them. */
+    synchronized void leaveToFiles(long offset) {
+        recentAborts.removeIf(abort -> abort.markerOffset() < offset);
+        recentFrom = Math.max(recentFrom, offset);
+    }
+
     synchronized long stableOffset(long highWatermark) {
         long stable = Math.min(highWatermark, firstOpenOffset);
         if (!unreplicated.isEmpty()) {

@@ -95,11 +95,11 @@ class DescribeConfigsHandlerTest {
 
     @Test
     void saysInTheDocumentationThatAKeyHasNoEffect() {
-        assertThat(describe(TOPIC, "orders", "delete.retention.ms")
+        assertThat(describe(TOPIC, "orders", "local.retention.ms")
                         .configs()
                         .get(0)
                         .documentation())
-                .endsWith("Has no effect: logs are not compacted.");
+                .endsWith("Has no effect: there is no tiered storage.");
     }
 
     @Test

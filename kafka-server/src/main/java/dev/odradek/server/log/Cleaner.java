@@ -1,0 +1,209 @@
+package dev.odradek.server.log;
+
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.BrokerKeys;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The threads that compact a broker's logs. They work in rounds, so that every log that is due gets its turn. */
+final class Cleaner {
+    private static final Logger LOG = LoggerFactory.getLogger(Cleaner.class);
+
+    /** A backoff of 0 must not make an idle thread spin. */
+    private static final long MIN_BACKOFF_MS = 10;
+
+    private static final long FIRST_RETRY_MS = 1000;
+    private static final long LONGEST_RETRY_MS = 600_000;
+    private static final int HEAP_SHARE = 4;
+
+    /** What is remembered of a compacted log. While it is claimed, only the thread that cleans it touches the rest. */
+    private static final class Entry {
+        final PartitionLog log;
+        volatile boolean claimed;
+
+        @Nullable
+        Horizons horizons;
+
+        double urgency;
+        long retryDelayMs;
+        long notBeforeMs;
+
+        Entry(PartitionLog log) {
+            this.log = log;
+        }
+    }
+
+    private final Supplier<Collection<PartitionLog>> logs;
+    private final LongSupplier clockMs;
+    private final Disk.Renamer renamer;
+    private final int threadCount;
+    private final int memoryBytesPerThread;
+    private final long backoffMs;
+    private final Throttle throttle;
+    private final List<Thread> threads = new ArrayList<>();
+    private final Map<PartitionLog, Entry> entries = new HashMap<>();
+    private final Queue<Entry> round = new ArrayDeque<>();
+
+    Cleaner(BrokerConfig config, Supplier<Collection<PartitionLog>> logs, LongSupplier clockMs, Disk.Renamer renamer) {
+        this.logs = logs;
+        this.clockMs = clockMs;
+        this.renamer = renamer;
+        threadCount = config.get(BrokerKeys.LOG_CLEANER_ENABLE) ? config.get(BrokerKeys.LOG_CLEANER_THREADS) : 0;
+        memoryBytesPerThread = (int) Math.min(memoryBytes(config) / Math.max(1, threadCount), Integer.MAX_VALUE);
+        backoffMs = Math.max(MIN_BACKOFF_MS, config.get(BrokerKeys.LOG_CLEANER_BACKOFF_MS));
+        throttle = new Throttle(config.get(BrokerKeys.LOG_CLEANER_IO_MAX_BYTES_PER_SECOND));
+    }
+
+    void start() {
+        if (threadCount == 0) {
+            LOG.warn("Compaction is turned off, so compacted topics, the internal ones among them, grow for ever");
+        }
+        for (int i = 0; i < threadCount; i++) {
+            Thread thread = new Thread(this::work, "log-cleaner-" + i);
+            thread.setDaemon(true);
+            threads.add(thread);
+            thread.start();
+        }
+    }
+
+    /** Waits for the passes to give up. They are not interrupted, since that would close shared files. */
+    void stop() {
+        throttle.stop();
+        try {
+            for (Thread thread : threads) {
+                thread.join(TimeUnit.MINUTES.toMillis(1));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Gives the next log its turn. False if none is due. */
+    boolean cleanNext() {
+        Entry entry = claimNext();
+        if (entry == null) {
+            return false;
+        }
+        CleaningPlan plan = plan(entry);
+        try {
+            if (plan != null) {
+                makeDurable(plan);
+                entry.horizons =
+                        new CleaningPass(plan, throttle, renamer).run(memoryBytesPerThread, clockMs.getAsLong());
+                entry.retryDelayMs = 0;
+            }
+        } catch (IOException | RuntimeException e) {
+            onFailure(entry, e, plan != null && plan.isOutdated());
+        } finally {
+            entry.claimed = false;
+        }
+        return true;
+    }
+
+    private void work() {
+        long pauseMs = backoffMs;
+        while (throttle.pause(pauseMs, TimeUnit.MILLISECONDS)) {
+            pauseMs = cleanNext() ? 0 : backoffMs;
+        }
+    }
+
+    private synchronized @Nullable Entry claimNext() {
+        if (round.isEmpty()) {
+            beginRound();
+        }
+        Entry entry = round.poll();
+        if (entry != null) {
+            entry.claimed = true;
+        }
+        return entry;
+    }
+
+    private void beginRound() {
+        entries.values().removeIf(entry -> entry.log.contents().isClosed());
+        List<Entry> due = new ArrayList<>();
+        for (PartitionLog log : logs.get()) {
+            Entry entry = log.compaction() == null ? null : entries.computeIfAbsent(log, Entry::new);
+            if (entry != null && !entry.claimed && clockMs.getAsLong() >= entry.notBeforeMs && plan(entry) != null) {
+                due.add(entry);
+            }
+        }
+        due.sort(Comparator.comparingDouble(entry -> -entry.urgency));
+        round.addAll(due);
+    }
+
+    private @Nullable CleaningPlan plan(Entry entry) {
+        try {
+            long nowMs = clockMs.getAsLong();
+            entry.log.rollIfOverdue(nowMs);
+            CleaningPlan plan = CleaningPlan.of(entry.log, entry.horizons, nowMs);
+            entry.urgency = plan == null ? 0 : plan.urgency();
+            return plan;
+        } catch (IOException | RuntimeException e) {
+            onFailure(entry, e, entry.log.contents().isClosed());
+            return null;
+        }
+    }
+
+    /**
+     * A record may only go for a later one that a loss of power cannot take too. The checkpoint keeps a recovery from
+     * deriving leader epochs from batches that have gaps.
+     */
+    private static void makeDurable(CleaningPlan plan) {
+        LogDirectory directory = plan.log().directory();
+        LogFiles files = plan.log().files();
+        try {
+            if (files.recoveryPoint() < plan.endOffset()) {
+                files.sync(false);
+                directory.onOffsetsChanged();
+            }
+            directory.writeCheckpointsIfChanged();
+        } catch (IOException e) {
+            if (plan.isOutdated()) {
+                throw new CancellationException();
+            }
+            throw directory.chores().failed(e);
+        }
+    }
+
+    private void onFailure(Entry entry, Exception cause, boolean logChanged) {
+        if (logChanged || cause instanceof CancellationException || cause instanceof SegmentGoneException) {
+            LOG.debug("The compaction of {} was overtaken by a change to the log", entry.log.id());
+            entry.notBeforeMs = clockMs.getAsLong() + backoffMs;
+            return;
+        }
+        entry.retryDelayMs = Math.min(LONGEST_RETRY_MS, Math.max(FIRST_RETRY_MS, 2 * entry.retryDelayMs));
+        entry.notBeforeMs = clockMs.getAsLong() + entry.retryDelayMs;
+        LOG.error(
+                "Could not compact {}, which grows until a try succeeds. The next is in {} s or more: {}",
+                entry.log.id(),
+                entry.retryDelayMs / 1000,
+                cause.toString());
+        LOG.debug("The cause", cause);
+    }
+
+    private static long memoryBytes(BrokerConfig config) {
+        long wanted = config.get(BrokerKeys.LOG_CLEANER_DEDUPE_BUFFER_SIZE);
+        long allowed = Runtime.getRuntime().maxMemory() / HEAP_SHARE;
+        if (wanted > allowed && config.isSet(BrokerKeys.LOG_CLEANER_DEDUPE_BUFFER_SIZE)) {
+            LOG.warn(
+                    "{} is held to {} bytes, a quarter of the heap. Raise -Xmx in KAFKA_HEAP_OPTS to use more",
+                    BrokerKeys.LOG_CLEANER_DEDUPE_BUFFER_SIZE,
+                    allowed);
+        }
+        return Math.min(wanted, allowed);
+    }
+}
