@@ -84,8 +84,7 @@ record ProducerSnapshot(long offset, ByteBuffer kafkaForm, ByteBuffer fullForm) 
             ProducerState fresh = new ProducerState(
                     entry.epoch(), entry.coordinatorEpoch(), entry.transactionStartOffset(), entry.lastSeenMs());
             producers
-                    .byId()
-                    .computeIfAbsent(entry.producerId(), unused -> fresh)
+                    .restore(entry.producerId(), fresh)
                     .remember(new ProducerState.Batch(
                             entry.lastSequence(), entry.lastOffset(), entry.offsetDelta(), entry.timestamp()));
         }
