@@ -57,6 +57,7 @@ final class CleaningPass {
                 .max()
                 .orElse(0);
         long lastOffset = Math.min(nextOffset, latest.endOffset()) - 1;
+        log.files().ensureSnapshotAfter(sources);
         log.contents().transactions().leaveToFiles(nextOffset);
         rewrite(sources, new Sieve(latest, horizons, log.contents().lastOffsetsOfProducers(), lastOffset));
         if (swapped) {

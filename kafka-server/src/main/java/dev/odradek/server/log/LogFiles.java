@@ -57,6 +57,21 @@ final class LogFiles {
         cleanedOffset = Math.min(offset, log.segments().active().baseOffset());
     }
 
+    /** Replaying compacted segments onto an older snapshot could miss a marker, so one must follow them. */
+    synchronized void ensureSnapshotAfter(List<Segment> closed) throws IOException {
+        log.requireOpen();
+        Segments segments = log.segments();
+        int next = segments.all().indexOf(closed.get(closed.size() - 1)) + 1;
+        if (next == 0 || next == segments.all().size()) {
+            throw new SegmentGoneException();
+        }
+        long offset = segments.all().get(next).baseOffset();
+        writeSnapshots();
+        if (restoreSnapshot(segments.all().subList(0, next), offset)) {
+            snapshots.syncFrom(offset);
+        }
+    }
+
     synchronized void onCleaned(CleaningPlan plan, long offset) throws IOException {
         if (!plan.isOutdated()) {
             setCleanedOffset(offset);
@@ -146,11 +161,7 @@ final class LogFiles {
     private void saveProducersOf(List<Segment> expired, Segments kept) throws IOException {
         writeSnapshots();
         long keptOffset = kept.first().baseOffset();
-        if (!snapshots.has(keptOffset)) {
-            // A crash lost the snapshot of that roll, and this is the last chance to learn it from the records.
-            snapshots.write(ProducerSnapshot.of(
-                    new Segments(expired).replayOnto(snapshots.latestUpTo(keptOffset)), keptOffset));
-        }
+        restoreSnapshot(expired, keptOffset);
         if (kept.all().size() == 1) {
             // This segment's name and snapshot are about to be the only trace of the offsets and the producers.
             snapshots.syncFrom(keptOffset);
@@ -211,6 +222,15 @@ final class LogFiles {
     /** Waits for work in progress, and writes nothing more. */
     synchronized void close() {
         log.close();
+    }
+
+    /** If a crash lost the snapshot of a roll, learns it from the records while they are there. Returns whether so. */
+    private boolean restoreSnapshot(List<Segment> before, long offset) throws IOException {
+        boolean lost = !snapshots.has(offset);
+        if (lost) {
+            snapshots.write(ProducerSnapshot.of(new Segments(before).replayOnto(snapshots.latestUpTo(offset)), offset));
+        }
+        return lost;
     }
 
     /** In this order a crash leaves a log without a hole. */
