@@ -60,6 +60,13 @@ class ClientSuiteIT {
     }
 
     @Nested
+    class Transacting extends TransactionCases {
+        Transacting() {
+            super(ClientSuiteIT.cluster);
+        }
+    }
+
+    @Nested
     class BadInput extends BadInputCases {
         BadInput() {
             super(ClientSuiteIT.cluster);
