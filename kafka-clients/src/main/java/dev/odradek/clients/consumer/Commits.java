@@ -14,8 +14,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,6 +44,9 @@ final class Commits {
     /** Null during a rebalance. */
     private @Nullable Generation generation = Generation.OUTSIDE_THE_GROUP;
 
+    /** The automatic commit that a rebalance is waiting for. */
+    private @Nullable CompletableFuture<Void> handOver;
+
     private long nextAutoCommitMs;
 
     Commits(
@@ -65,6 +70,9 @@ final class Commits {
     }
 
     void commitUnder(@Nullable Generation latest) {
+        if (!Objects.equals(generation, latest)) {
+            handOver = null;
+        }
         generation = latest;
     }
 
@@ -90,14 +98,22 @@ final class Commits {
                     new RetriableCommitFailedException(MAX_PENDING + " commits are waiting for the coordinator"));
             return;
         }
+        start(offsets, member -> store.commitOnce(offsets, member), callback);
+    }
+
+    private CompletableFuture<Void> start(
+            Map<TopicPartition, OffsetAndMetadata> offsets,
+            Function<Generation, CompletableFuture<Void>> send,
+            OffsetCommitCallback callback) {
         CompletableFuture<Void> result;
         try {
-            result = offsets.isEmpty() ? CompletableFuture.allOf() : store.commitOnce(offsets, requireGeneration());
+            result = offsets.isEmpty() ? CompletableFuture.allOf() : send.apply(requireGeneration());
         } catch (KafkaException e) {
             result = CompletableFuture.failedFuture(e);
         }
         pending.add(new Pending(offsets, result, callback));
         result.whenComplete((ignored, failure) -> waiter.signal());
+        return result;
     }
 
     private Generation requireGeneration() {
@@ -164,8 +180,29 @@ final class Commits {
         }
     }
 
-    void autoCommitAndWait() {
-        autoCommitAndWait(Deadline.after(apiTimeoutMs));
+    /** Starts or checks on the commit that comes before partitions are given up. Ask until it has ended. */
+    boolean hasCommittedForHandOver() {
+        if (!automatic) {
+            return true;
+        }
+        if (handOver == null) {
+            Map<TopicPartition, OffsetAndMetadata> offsets = positions.toCommit();
+            handOver = start(
+                    offsets,
+                    member -> store.commit(offsets, member, Deadline.after(apiTimeoutMs)),
+                    (ignored, failure) -> warnIfFailed(failure));
+        }
+        if (!handOver.isDone()) {
+            return false;
+        }
+        handOver = null;
+        runCallbacks();
+        return true;
+    }
+
+    /** Records returned meanwhile would be missing from that commit, and read again by the next owner. */
+    boolean isHandingOver() {
+        return handOver != null;
     }
 
     void autoCommitAndWait(Deadline deadline) {

@@ -93,13 +93,16 @@ final class GroupMember {
         return generation == null
                 || generation.standing() != Generation.Standing.CURRENT
                 || reasonToRejoin != null
+                || commits.isHandingOver()
                 || !topics.equals(joinedTopics);
     }
 
     private void startJoin(Set<String> topics) {
         Generation ending = generation;
         if (ending != null) {
-            commits.autoCommitAndWait();
+            if (!commits.hasCommittedForHandOver()) {
+                return;
+            }
             try {
                 giveUp(partition ->
                         ending.isLost() || !assignors.areCooperative() || !topics.contains(partition.topic()));
@@ -127,8 +130,8 @@ final class GroupMember {
         identity = membership.identityIn(joined);
         Set<TopicPartition> share = new LinkedHashSet<>(joined.share.partitions());
         boolean handsOver = !share.containsAll(positions.assignment());
-        if (handsOver) {
-            commits.autoCommitAndWait(); // After a wakeup in here, the next poll starts this method again.
+        if (handsOver && !commits.hasCommittedForHandOver()) {
+            return; // The poll starts this method again.
         }
         joining = null;
         reasonToRejoin = handsOver ? "partitions are ready to be handed on" : null;

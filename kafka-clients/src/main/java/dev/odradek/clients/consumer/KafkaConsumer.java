@@ -182,7 +182,10 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
         while (true) {
             long maxSleepMs = tendGroup();
             startFetching();
-            ConsumerRecords<K, V> records = reader.take(maxPollRecords);
+            ConsumerRecords<K, V> records =
+                    parts.member != null && parts.member.commits().isHandingOver()
+                            ? ConsumerRecords.empty()
+                            : reader.take(maxPollRecords);
             if (!records.isEmpty()) {
                 return interceptors.onConsume(records);
             }

@@ -3,6 +3,7 @@ package dev.odradek.clients.consumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.odradek.clients.internal.Errors;
+import dev.odradek.clients.internal.Plugins;
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.RecordDeserializationException;
@@ -257,7 +258,7 @@ final class RecordReader<K, V> {
     void close() {
         releaseCurrent();
         prefetched.clear();
-        keys.close();
-        values.close();
+        Plugins.close(keys);
+        Plugins.close(values);
     }
 }

@@ -7,6 +7,7 @@ import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
+import dev.odradek.clients.internal.Plugins;
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.Metric;
 import dev.odradek.common.MetricName;
@@ -27,7 +28,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * The {@link Producer}. A send encodes its record into a batch on the caller's thread, and one network thread delivers
@@ -242,21 +242,8 @@ public class KafkaProducer<K, V> implements Producer<K, V> {
             }
         });
         if (!pluginsClosed.getAndSet(true)) {
-            interceptors.all().forEach(KafkaProducer::closePlugin);
-            Arrays.asList(keySerializer, valueSerializer, partitioner).forEach(KafkaProducer::closePlugin);
-        }
-    }
-
-    /** One that fails to close must not keep the others open. */
-    private static void closePlugin(@Nullable AutoCloseable plugin) {
-        if (plugin == null) {
-            return;
-        }
-        try {
-            plugin.close();
-        } catch (Exception e) {
-            LoggerFactory.getLogger(KafkaProducer.class)
-                    .warn("{} failed to close", plugin.getClass().getName(), e);
+            interceptors.all().forEach(Plugins::close);
+            Arrays.asList(keySerializer, valueSerializer, partitioner).forEach(Plugins::close);
         }
     }
 }

@@ -35,7 +35,8 @@ class GroupMemberTest extends ScriptedConsumerTest {
 
     private void subscribe(Map<String, ?> more) {
         Map<String, Object> settings = new HashMap<>(more);
-        settings.putAll(Map.of("group.id", "g", "enable.auto.commit", false));
+        settings.put("group.id", "g");
+        settings.putIfAbsent("enable.auto.commit", false);
         settings.put("partition.assignment.strategy", CooperativeStickyAssignor.class);
         settings.putIfAbsent("heartbeat.interval.ms", 40_000);
         start(settings);
@@ -99,6 +100,19 @@ class GroupMemberTest extends ScriptedConsumerTest {
                 .containsExactly(
                         "assigned [topic-0, topic-1]", "revoked [topic-1]", "assigned []", "assigned [topic-2]");
         assertThat(consumer.paused()).contains(PARTITION).hasSize(2);
+    }
+
+    @Test
+    void pollsReturnWhileTheCommitBeforeARebalanceIsUnanswered() {
+        subscribe(Map.of("enable.auto.commit", true, "auto.commit.interval.ms", 600_000));
+        rebalanceTo(0);
+        consumer.enforceRebalance();
+
+        var commit = pollUntilAsked(broker, ApiKey.OFFSET_COMMIT);
+        consumer.poll(Duration.ZERO);
+        commit.answer(commitAnswer(ErrorCode.NONE));
+
+        assertThat(rebalanceTo(0).ownedPartitions()).containsExactly(PARTITION);
     }
 
     @Test

@@ -18,11 +18,13 @@ import dev.odradek.protocol.message.LeaveGroupRequest;
 import dev.odradek.protocol.message.LeaveGroupResponse;
 import dev.odradek.protocol.message.OffsetFetchResponse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -45,6 +47,24 @@ class KafkaConsumerTest {
                         .host(broker.address().host())
                         .port(broker.address().port()));
         return new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer());
+    }
+
+    @Test
+    void aDeserializerThatFailsToCloseDoesNotKeepTheOtherOpen() {
+        List<String> closed = new ArrayList<>();
+        Function<String, StringDeserializer> failing = name -> new StringDeserializer() {
+            @Override
+            public void close() {
+                closed.add(name);
+                throw new IllegalStateException("cannot close the deserializer of " + name);
+            }
+        };
+        Map<String, Object> settings =
+                Map.of("bootstrap.servers", ScriptedBroker.vacatedAddress().toString());
+
+        new KafkaConsumer<>(settings, failing.apply("keys"), failing.apply("values")).close();
+
+        assertThat(closed).containsExactly("keys", "values");
     }
 
     @Test
