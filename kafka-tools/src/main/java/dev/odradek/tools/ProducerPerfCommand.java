@@ -71,11 +71,14 @@ public final class ProducerPerfCommand extends Tool {
     @Option(names = "--print-metrics", description = "Print the producer's metrics at the end.")
     private boolean printMetrics;
 
-    @Option(names = "--transaction-duration-ms", paramLabel = "MS", description = "Only 0: there are no transactions.")
+    @Option(
+            names = "--transaction-duration-ms",
+            paramLabel = "MS",
+            description = "Above 0: write in transactions this long.")
     private long transactionMs;
 
-    @Option(names = "--transactional-id", paramLabel = "ID", description = "Has no effect.")
-    private @Nullable String transactionalId;
+    @Option(names = "--transactional-id", paramLabel = "ID", description = "The id for those transactions.")
+    private String transactionalId = "performance-producer-default-transactional-id";
 
     private final AtomicReference<@Nullable Exception> firstFailure = new AtomicReference<>();
 
@@ -89,8 +92,14 @@ public final class ProducerPerfCommand extends Tool {
         Payloads payloads = payloads();
         Map<String, Object> settings = new HashMap<>(Map.of("client.id", "perf-producer-client"));
         settings.putAll(KeyValues.of(settingsFile, pairs));
+        if (transactionMs > 0 && (has("--transactional-id") || !settings.containsKey("transactional.id"))) {
+            settings.put("transactional.id", transactionalId);
+        }
         try (Producer<byte[], byte[]> producer = brokers.connect(
                 settings, given -> new KafkaProducer<>(given, new ByteArraySerializer(), new ByteArraySerializer()))) {
+            if (transactionMs > 0) {
+                producer.initTransactions();
+            }
             ProducerReport report = new ProducerReport(out(), nowMs());
             send(producer, payloads, report);
             producer.flush();
@@ -113,11 +122,11 @@ public final class ProducerPerfCommand extends Tool {
         if (recordsPerSecond == 0 || Double.isNaN(recordsPerSecond)) {
             throw new ToolException("--throughput must be above 0, or -1 for no limit.");
         }
-        if (transactionMs > 0) {
-            throw new ToolException("The producer has no transactions. Leave out --transaction-duration-ms.");
+        if (transactionMs < 0) {
+            throw new ToolException("--transaction-duration-ms must be above 0, or 0 for no transactions.");
         }
-        if (transactionalId != null) {
-            warn("--transactional-id has no effect, since the producer has no transactions.");
+        if (transactionMs == 0 && has("--transactional-id")) {
+            warn("--transactional-id has no effect without --transaction-duration-ms.");
         }
         if (payloadFile == null && has("--payload-delimiter")) {
             warn("--payload-delimiter has no effect without --payload-file.");
@@ -143,7 +152,16 @@ public final class ProducerPerfCommand extends Tool {
     private void send(Producer<byte[], byte[]> producer, Payloads payloads, ProducerReport report)
             throws InterruptedException {
         long startMs = nowMs();
+        long begunMs = startMs;
+        if (transactionMs > 0) {
+            producer.beginTransaction();
+        }
         for (long number = 0; number < recordCount && firstFailure.get() == null; number++) {
+            if (transactionMs > 0 && nowMs() - begunMs >= transactionMs) {
+                producer.commitTransaction();
+                producer.beginTransaction();
+                begunMs = nowMs();
+            }
             byte[] value = payloads.next(number);
             long sentMs = nowMs();
             producer.send(new ProducerRecord<>(topic, value), (where, failure) -> {
@@ -159,6 +177,9 @@ public final class ProducerPerfCommand extends Tool {
                     Thread.sleep(aheadMs);
                 }
             }
+        }
+        if (transactionMs > 0) {
+            producer.commitTransaction();
         }
     }
 

@@ -57,7 +57,13 @@ class CommandLinesTest {
                 "consumer --topic a --partition 0 --group g                | does not go with a group",
                 "consumer --topic a --group g --consumer-property group.id=G | contradicts",
                 "consumer --topic a --value-deserializer Missing           | no such class",
-                "consumer --topic a --formatter x.Fancy                    | not supported"
+                "consumer --topic a --formatter x.Fancy                    | not supported",
+                "transactions lsit                                         | 'lsit' is not an action",
+                "transactions list --topic a                               | does not take --topic",
+                "transactions describe                                     | needs --transactional-id",
+                "transactions find-hanging --broker-id 0 --partition 1     | needs --topic",
+                "transactions abort --topic a --partition 0 --producer-id 1 | either --start-offset",
+                "delete-records --offset-json-file /no/such/file           | Cannot read /no/such/file"
             })
     void aMistakeIsOneLineOnStderr(String line, String part) {
         assertThat(run(line)).isOne();
@@ -70,6 +76,8 @@ class CommandLinesTest {
         Tool tool = switch (words[0]) {
             case "topics" -> new TopicsCommand();
             case "producer" -> new ConsoleProducerCommand();
+            case "transactions" -> new TransactionsCommand();
+            case "delete-records" -> new DeleteRecordsCommand();
             default -> new ConsoleConsumerCommand();
         };
         return tool.run(

@@ -43,6 +43,10 @@ final class TransactionState {
         return phase == Phase.OPEN && !fatal;
     }
 
+    synchronized boolean isEnding() {
+        return phase == Phase.COMMITTING || phase == Phase.ABORTING;
+    }
+
     /** On the path of every record, so it takes no lock unless it throws. */
     void requireOpen(String action) {
         if (phase != Phase.OPEN || failure != null) {

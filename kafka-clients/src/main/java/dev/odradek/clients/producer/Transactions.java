@@ -97,7 +97,7 @@ final class Transactions {
             if (state.canAbort() && state.startAborting()) {
                 pending = onLoop(steps::abort);
             }
-            work = pending;
+            work = state.isEnding() ? pending : null;
         }
         if (work != null) {
             loop.awaitQuietly(work, Deadline.after(Math.min(deadline.remainingMs(), requestTimeoutMs)));

@@ -82,7 +82,7 @@ class LoadToolsTest {
                 "producer --topic a --num-records 1 --throughput 1 --record-size -1      | -1 bytes",
                 "producer --topic a --num-records 1 --throughput 1 --payload-file absent | Cannot read",
                 "producer --topic a --num-records 1 --throughput 1 --payload-monotonic   | where the brokers are",
-                "producer --topic a --num-records 1 --throughput 1 --transaction-duration-ms 5 | no transactions",
+                "producer --topic a --num-records 1 --throughput 1 --transaction-duration-ms -5 | no transactions",
                 "consumer --topic a                                                      | --messages",
                 "consumer --topic a/b --messages 1                                       | ASCII letters",
                 "consumer --topic a --messages 1 --date-format qq                        | --date-format",

@@ -26,6 +26,7 @@ import dev.odradek.tests.harness.ApacheKafka;
 import dev.odradek.tests.harness.Cluster;
 import dev.odradek.tests.harness.Installation;
 import dev.odradek.tests.harness.Outcome;
+import dev.odradek.tests.harness.Patience;
 import io.netty.buffer.Unpooled;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -119,6 +120,23 @@ class TransactionToolsIT {
         delete.get().assertFailedWith("trimmed-0", "out of range");
         Files.writeString(file, entry.formatted(1, 0));
         delete.get().assertFailedWith("Nothing was deleted", "trimmed-1");
+    }
+
+    @Test
+    void theLoadToolCommitsAllThatItWrites() {
+        cluster.clients().createTopic("loaded", 1);
+        Installation.CHECKOUT
+                .script(
+                        "kafka-producer-perf-test.sh",
+                        withAddress("--topic loaded --num-records 50 --record-size 1"
+                                + " --throughput 500 --transaction-duration-ms 20 --transactional-id load"))
+                .run()
+                .assertSucceeded();
+
+        Patience.await("the last commit")
+                .untilAsserted(() -> assertThat(
+                                transactions("describe --transactional-id load").stdout())
+                        .contains("CompleteCommit"));
     }
 
     private static void writeWithoutCoordinator(String topic) throws Exception {
