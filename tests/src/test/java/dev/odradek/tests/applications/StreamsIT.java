@@ -47,8 +47,7 @@ class StreamsIT {
 
     @Test
     void resultsAreExactAfterBrokersAndTheApplicationAreKilled() throws InterruptedException {
-        try (Cluster cluster =
-                Cluster.of(3).with("transaction.state.log.num.partitions", 3).start()) {
+        try (Cluster cluster = compactingCluster()) {
             createTopics(cluster);
             Program application = application(cluster);
             try (var reader = readerOfOutputs(cluster);
@@ -72,6 +71,16 @@ class StreamsIT {
                 }
             }
         }
+    }
+
+    /** Stores and coordinators are restored from logs that have been compacted while transactions were open. */
+    private static Cluster compactingCluster() {
+        return Cluster.of(3)
+                .with("transaction.state.log.num.partitions", 3)
+                .with("log.roll.ms", 2000)
+                .with("log.cleaner.backoff.ms", 500)
+                .with("log.cleaner.min.cleanable.ratio", 0.01)
+                .start();
     }
 
     private Program application(Cluster cluster) {
