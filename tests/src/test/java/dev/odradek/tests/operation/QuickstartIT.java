@@ -98,6 +98,7 @@ class QuickstartIT {
             assertThat(data.resolve("kafka-0/__consumer_offsets-0"))
                     .as("what a first consumer needs, and two brokers could not create")
                     .exists();
+            assertThat(data.resolve("kafka-0/__transaction_state-0")).exists();
             suggestion(quickstart, "kafka-server-start", "").run().assertSucceeded();
             clients.awaitFullIsr("demo");
             assertThat(suggestion(quickstart, "--describe", "").run().stdout())
