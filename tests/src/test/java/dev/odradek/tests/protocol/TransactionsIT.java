@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.message.AddPartitionsToTxnRequest;
 import dev.odradek.protocol.message.EndTxnRequest;
 import dev.odradek.protocol.message.InitProducerIdRequest;
 import dev.odradek.tests.harness.Cluster;
@@ -116,6 +117,29 @@ class TransactionsIT {
             users.await(name, TransactionState.COMPLETE_ABORT);
 
             users.assertLateWritesAreRefused(name, name);
+        }
+
+        @Test
+        void partitionsAreAddedAllOrNone() throws IOException {
+            String name = "txn-all-or-none";
+            users.start(name, Map.of());
+            TransactionDescription holder = users.describe(name);
+            var request = new AddPartitionsToTxnRequest()
+                    .v3AndBelowTransactionalId(name)
+                    .v3AndBelowProducerId(holder.producerId())
+                    .v3AndBelowProducerEpoch(holder.producerEpoch())
+                    .v3AndBelowTopics(List.of(
+                            new AddPartitionsToTxnRequest.Topic().name(name).partitions(List.of(0, PARTITIONS))));
+
+            try (Wire wire = new Wire(cluster.broker(holder.coordinatorId()))) {
+                assertThat(wire.call(request, 0)
+                                .resultsByTopicV3AndBelow()
+                                .get(0)
+                                .resultsByPartition())
+                        .extracting("partitionErrorCode")
+                        .containsExactly(ErrorCode.OPERATION_NOT_ATTEMPTED, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+            }
+            assertThat(users.describe(name).state()).isEqualTo(TransactionState.EMPTY);
         }
 
         @Test
