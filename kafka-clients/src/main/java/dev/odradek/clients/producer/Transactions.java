@@ -115,7 +115,7 @@ final class Transactions {
         }
         KafkaException failure = await(work, doing);
         synchronized (this) {
-            if (work.equals(pending)) {
+            if (work == pending) {
                 pending = null;
                 if (failure == null) {
                     state.onSucceeded();
