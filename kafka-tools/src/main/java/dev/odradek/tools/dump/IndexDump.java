@@ -37,7 +37,12 @@ public final class IndexDump {
         if (reportedEmpty()) {
             return;
         }
-        try (SegmentReader segment = new SegmentReader(StoredFiles.segmentOf(file))) {
+        Path log = StoredFiles.segmentOf(file);
+        if (!Files.exists(log)) {
+            output.problem(file, "Its .log is not beside it. Only --index-sanity-check does without.");
+            return;
+        }
+        try (SegmentReader segment = new SegmentReader(log)) {
             StoredFiles.readIndex(file, (offset, target) -> {
                 if (print) {
                     output.line(describe(offset, target));
