@@ -1,6 +1,7 @@
 package dev.odradek.server.log;
 
 import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -82,23 +83,9 @@ final class CleanedSegment {
     /** Takes the place of the sources, on disk and in the log. */
     void replace(List<Segment> sources, Disk.Renamer renamer) throws IOException {
         List<FileKind> kinds = complete(sources);
-        synchronized (log.files()) {
-            requireCurrent();
-            if (Collections.indexOfSubList(log.contents().segments().all(), sources) < 0) {
-                throw new CancellationException();
-            }
-            for (int i = kinds.size() - 1; i >= 0; i--) {
-                renamer.rename(pathOf(kinds.get(i), FileKind.CLEANED), pathOf(kinds.get(i), FileKind.SWAP));
-            }
-            committed = true;
-            try {
-                swap(sources, kinds, renamer);
-            } catch (IOException e) {
-                // Only a start can finish this now.
-                log.directory().chores().failure().complete(e);
-                log.contents().close();
-                throw e;
-            }
+        // Opened beforehand, so that a shortage of descriptors cannot stop the swap half way.
+        try (FileChannel folder = FileChannel.open(log.contents().path(), READ)) {
+            commit(sources, kinds, folder, renamer);
         }
     }
 
@@ -136,8 +123,30 @@ final class CleanedSegment {
         return kinds;
     }
 
+    private void commit(List<Segment> sources, List<FileKind> kinds, FileChannel folder, Disk.Renamer renamer)
+            throws IOException {
+        synchronized (log.files()) {
+            requireCurrent();
+            if (Collections.indexOfSubList(log.contents().segments().all(), sources) < 0) {
+                throw new CancellationException();
+            }
+            for (int i = kinds.size() - 1; i >= 0; i--) {
+                renamer.rename(pathOf(kinds.get(i), FileKind.CLEANED), pathOf(kinds.get(i), FileKind.SWAP));
+            }
+            committed = true;
+            try {
+                Disk.force(folder, log.contents().path());
+                swap(sources, kinds, renamer);
+            } catch (IOException e) {
+                // Only a start can finish this now.
+                log.directory().chores().failure().complete(e);
+                log.contents().close();
+                throw e;
+            }
+        }
+    }
+
     private void swap(List<Segment> sources, List<FileKind> kinds, Disk.Renamer renamer) throws IOException {
-        Disk.sync(log.contents().path());
         List<Path> aside = new ArrayList<>();
         for (Segment source : sources) {
             aside.addAll(source.setAside(renamer));

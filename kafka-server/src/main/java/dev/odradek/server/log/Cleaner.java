@@ -160,7 +160,7 @@ final class Cleaner {
 
     /**
      * A record may only go for a later one that a loss of power cannot take too. The checkpoint keeps a recovery from
-     * deriving leader epochs from batches that have gaps.
+     * taking the gaps for losses, and from deriving leader epochs from what is left.
      */
     private static void makeDurable(CleaningPlan plan) {
         LogDirectory directory = plan.log().directory();
@@ -168,9 +168,8 @@ final class Cleaner {
         try {
             if (files.recoveryPoint() < plan.endOffset()) {
                 files.sync(false);
-                directory.onOffsetsChanged();
             }
-            directory.writeCheckpointsIfChanged();
+            directory.writeCheckpoints();
         } catch (IOException e) {
             if (plan.isOutdated()) {
                 throw new CancellationException();

@@ -92,7 +92,7 @@ final class Disk {
         }
     }
 
-    private static void force(FileChannel channel, Path path) throws SyncFailedException {
+    static void force(FileChannel channel, Path path) throws SyncFailedException {
         try {
             channel.force(true);
         } catch (IOException e) {

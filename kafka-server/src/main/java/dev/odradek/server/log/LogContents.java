@@ -135,7 +135,8 @@ final class LogContents {
             RecordBatch batch = batches.get(i);
             if (!segments.active().takes(batch, runBytes, policy, nowMs)) {
                 write(batches, runStart, i, runBytes, policy, nowMs);
-                roll(batch.baseOffset(), nowMs);
+                // Recovery takes a gap between segments for a loss, so the leader's gaps go inside them if they fit.
+                roll(batch.lastOffset() - endOffset > Integer.MAX_VALUE ? batch.baseOffset() : endOffset, nowMs);
                 runStart = i;
                 runBytes = 0;
             }

@@ -194,7 +194,8 @@ final class LogDirectory {
 
     LogRecovery.Checkpointed checkpointed(TopicPartition id) {
         long recoveryPoint = stoppedCleanly ? Long.MAX_VALUE : recoveryPoints.get(id);
-        return new LogRecovery.Checkpointed(recoveryPoint, startOffsets.get(id), highWatermarks.get(id));
+        long gaplessFrom = recoveryPoints.lists(id) ? Math.max(recoveryPoint, cleanedOffsets.get(id)) : Long.MAX_VALUE;
+        return new LogRecovery.Checkpointed(recoveryPoint, gaplessFrom, startOffsets.get(id), highWatermarks.get(id));
     }
 
     PartitionLog add(PartitionLog log) {

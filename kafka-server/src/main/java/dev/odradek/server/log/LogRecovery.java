@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,8 +18,15 @@ final class LogRecovery {
     private static final Logger LOG = LoggerFactory.getLogger(LogRecovery.class);
     private static final int SLOW_SEGMENT_BYTES = 64 << 20;
 
-    /** What a log directory remembers of a partition. After a clean stop the recovery point is Long.MAX_VALUE. */
-    record Checkpointed(long recoveryPoint, long startOffset, long highWatermark) {}
+    /** No segment holds so many records. A follower leaves a wider gap when the offsets fit no segment's index. */
+    private static final long MAX_LOST_OFFSETS = 1 << 30;
+
+    /**
+     * What a log directory remembers of a partition. After a clean stop the recovery point is Long.MAX_VALUE.
+     *
+     * @param gaplessFrom compaction has touched no segment that ends above it; Long.MAX_VALUE if that is unknown
+     */
+    record Checkpointed(long recoveryPoint, long gaplessFrom, long startOffset, long highWatermark) {}
 
     private final TopicPartition id;
     private final LogDirectory directory;
@@ -68,6 +76,10 @@ final class LogRecovery {
 
         long endOffset = loaded.active().nextOffset();
 
+        if (checkpointed.recoveryPoint() != Long.MAX_VALUE) {
+            // An abort can outlive its marker, and would hide the records that take those offsets next.
+            AbortIndex.cut(FileKind.TRANSACTION_INDEX.in(path, loaded.active().baseOffset()), endOffset);
+        }
         LeaderEpochs writtenEpochs = LeaderEpochs.read(path);
         SnapshotFiles snapshots = new SnapshotFiles(path, listing.offsetsOf(FileKind.SNAPSHOT));
         Producers producers = snapshots.restore(endOffset);
@@ -88,6 +100,10 @@ final class LogRecovery {
 
         long recoveryPoint = Math.min(unsyncedOffset, endOffset);
         LogFiles files = new LogFiles(contents, snapshots, directory.chores(), recoveryPoint, writtenEpochs);
+        if (hasGapAbove(recoveryPoint)) {
+            // After another crash it would be taken for a loss.
+            files.sync(false);
+        }
         PartitionLog log = directory.add(new PartitionLog(id, topicId, directory, contents, files));
         if (unsyncedOffset != Long.MAX_VALUE || !hasSnapshot || !files.isSynced()) {
             log.onChanged(directory.chores().nowMs());
@@ -129,7 +145,21 @@ final class LogRecovery {
             if (segment.nextOffset() > upperOffset(i)) {
                 throw damaged(segment, "holds offsets of the next segment");
             }
+            // A loss of power mostly cuts a file between two batches, and may leave the next file.
+            if (endsInGap(i) && upperOffset(i) > checkpointed.gaplessFrom()) {
+                unsyncedOffset = Math.min(unsyncedOffset, segment.nextOffset());
+                discardFrom(i + 1);
+            }
         }
+    }
+
+    private boolean endsInGap(int number) {
+        long missing = upperOffset(number) - segments.get(number).nextOffset();
+        return missing > 0 && missing <= MAX_LOST_OFFSETS;
+    }
+
+    private boolean hasGapAbove(long offset) {
+        return IntStream.range(0, segments.size() - 1).anyMatch(i -> endsInGap(i) && upperOffset(i) > offset);
     }
 
     private long upperOffset(int number) {

@@ -6,6 +6,7 @@ import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.support.Threads;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -303,10 +304,14 @@ public final class LogStore {
         return directories.stream().filter(LogDirectory::isOnline).toList();
     }
 
-    /** In the directory with the fewest partitions, of those with room if there are any. */
+    /**
+     * In the directory with the fewest partitions, of those with room if there are any. But a try that got half way is
+     * finished where it began, since a partition in two directories stops the next start.
+     */
     private @Nullable PartitionLog create(TopicPartition id, Set<LogDirectory> changed) {
         online().stream()
-                .min(Comparator.comparing((LogDirectory it) -> it.space().isFull())
+                .min(Comparator.comparing((LogDirectory it) -> !Files.exists(it.pathOf(id)))
+                        .thenComparing(it -> it.space().isFull())
                         .thenComparingInt(it -> it.logs().size()))
                 .ifPresent(directory -> directory.chores().attempt(() -> {
                     logs.put(id, directory.create(id));

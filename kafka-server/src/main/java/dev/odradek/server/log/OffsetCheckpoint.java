@@ -38,6 +38,10 @@ final class OffsetCheckpoint {
         }
     }
 
+    boolean lists(TopicPartition id) {
+        return onDisk != null && onDisk.containsKey(id);
+    }
+
     /** 0 for a partition that is not listed. */
     long get(TopicPartition id) {
         return onDisk == null ? 0 : Math.max(0, onDisk.getOrDefault(id, 0L));

@@ -45,6 +45,9 @@ public final class PartitionLog {
     /** When the files last changed; -1 while they are as a clean stop left them. */
     private volatile long changedMs = -1;
 
+    /** A truncation that a shortage of room or descriptors has stopped half way. */
+    private volatile Chores.@Nullable Task unfinishedRewind;
+
     PartitionLog(TopicPartition id, Uuid topicId, LogDirectory directory, LogContents contents, LogFiles files) {
         this.id = id;
         this.topicId = topicId;
@@ -119,6 +122,7 @@ public final class PartitionLog {
 
     /** Stamps the offset and the epoch into the batch, and writes it unless its producer has sent it before. */
     public Appended appendAsLeader(RecordBatch validated, int leaderEpoch, long nowMs) {
+        refuseIfHalfRewound();
         LogPolicy current = policy;
         if (validated.sizeInBytes() > current.segmentBytes()) {
             throw new RefusedException(
@@ -144,6 +148,7 @@ public final class PartitionLog {
      * for which it has yet to truncate. Nothing is written if a CRC is wrong or an offset does not rise.
      */
     public void appendAsFollower(ByteBuf batches, int currentLeaderEpoch) {
+        refuseIfHalfRewound();
         List<RecordBatch> accepted = RecordBatch.split(batches);
         long startOffset = startOffset();
         long nextOffset = endOffset();
@@ -267,6 +272,7 @@ public final class PartitionLog {
         if (offset < 0) {
             throw new IllegalArgumentException("Cannot truncate " + id + " to offset " + offset);
         }
+        finishRewind();
         if (offset >= endOffset()) {
             contents.dropEmptyEpoch();
         } else {
@@ -286,17 +292,37 @@ public final class PartitionLog {
         long highWatermark = highWatermark();
         long recoveryPoint = files.recoveryPoint();
         long cleanedOffset = files.cleanedOffset();
+        boolean repeated = unfinishedRewind != null;
+        unfinishedRewind = change;
         try {
             change.run();
             onChanged(chores.nowMs());
             directory.onOffsetsChanged();
-            if (highWatermark() < highWatermark
+            if (repeated
+                    || highWatermark() < highWatermark
                     || files.recoveryPoint() < recoveryPoint
                     || files.cleanedOffset() < cleanedOffset) {
                 directory.writeCheckpoints();
             }
+            unfinishedRewind = null;
         } catch (IOException e) {
             throw chores.failed(e);
+        }
+    }
+
+    /** Returns whether there was one to finish. */
+    private boolean finishRewind() {
+        Chores.Task unfinished = unfinishedRewind;
+        if (unfinished != null) {
+            rewind(unfinished);
+        }
+        return unfinished != null;
+    }
+
+    /** Finishing may move the end of the log, so the writer has to look again. */
+    private void refuseIfHalfRewound() {
+        if (finishRewind()) {
+            throw new RefusedException(ErrorCode.KAFKA_STORAGE_ERROR, "A truncation of " + id + " was unfinished");
         }
     }
 

@@ -226,14 +226,14 @@ final class Segment {
 
     /** Shortens the file to the batches below {@code offset}, which take {@code newSize} bytes. */
     void cut(int newSize, long offset) throws IOException {
-        size = newSize;
+        AbortIndex.cut(FileKind.TRANSACTION_INDEX.in(directory, baseOffset), offset);
         FileChannel channel = file.pin();
         try {
+            size = newSize;
             channel.truncate(newSize);
         } finally {
             file.unpin();
         }
-        AbortIndex.cut(FileKind.TRANSACTION_INDEX.in(directory, baseOffset), offset);
     }
 
     /** Syncs the files as they are; the indexes must have been written. */

@@ -1,6 +1,5 @@
 package dev.odradek.server.log;
 
-import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +13,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -140,10 +140,9 @@ class CompactionModelTest extends CompactionFixture {
         int first = (int) bases.stream().filter(base -> base <= syncedOffset).count() - 1;
         int victim = random.nextInt(first, bases.size());
         Path segment = logs.file(FileKind.LOG, bases.get(victim));
-        long size = cut(segment, wholeBytesBelow(segment, syncedOffset));
-        if (victim < bases.size() - 1 && wholeBytesBelow(segment, Long.MAX_VALUE) == size) {
-            // A closed segment that ends between two batches cannot be told from a compacted one.
-            Files.write(segment, new byte[1], APPEND);
+        cut(segment, wholeBytesBelow(segment, syncedOffset));
+        if (random.nextBoolean()) {
+            Files.write(segment, Arrays.copyOf(Files.readAllBytes(segment), wholeBytesBelow(segment, Long.MAX_VALUE)));
         }
         for (String name : Disk.namesIn(logs.file("")).stream().sorted().toList()) {
             boolean index = FileKind.INDEXES.stream().anyMatch(kind -> kind.offsetIn(name, "") >= syncedOffset);
@@ -160,11 +159,9 @@ class CompactionModelTest extends CompactionFixture {
                 .sum();
     }
 
-    private long cut(Path path, int minBytes) throws IOException {
+    private void cut(Path path, int minBytes) throws IOException {
         try (FileChannel file = FileChannel.open(path, WRITE)) {
-            int size = random.nextInt(minBytes, (int) file.size() + 1);
-            file.truncate(size);
-            return size;
+            file.truncate(random.nextInt(minBytes, (int) file.size() + 1));
         }
     }
 
