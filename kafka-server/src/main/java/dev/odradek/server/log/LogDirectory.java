@@ -32,14 +32,6 @@ final class LogDirectory {
     private static final Pattern DELETED_PARTITION = Pattern.compile(".+-[0-9]+\\.[0-9a-f]+" + DELETED);
     private static final int MAX_NAME_LENGTH = 255;
 
-    /** A log that has not changed for this long gives up what it holds in memory. */
-    private static final long IDLE_MS = 30_000;
-
-    private static final long QUIET_MS = 10_000;
-    private static final int QUIET_UNSYNCED_BYTES = 1 << 20;
-    private static final int BUSY_UNSYNCED_BYTES = 16 << 20;
-    private static final int LARGE_SEGMENT_BYTES = 64 << 20;
-
     private final Path path;
     private final DiskSpace space;
     private final Chores chores;
@@ -53,8 +45,7 @@ final class LogDirectory {
 
     private final Set<PartitionLog> logs = ConcurrentHashMap.newKeySet();
 
-    /** The only logs that the frequent chores visit. */
-    private final Set<PartitionLog> busyLogs = ConcurrentHashMap.newKeySet();
+    private final BusyLogs busyLogs = new BusyLogs(this);
 
     private volatile boolean offsetsChanged;
     private volatile boolean checkpointsOwed;
@@ -118,6 +109,10 @@ final class LogDirectory {
         return logs;
     }
 
+    BusyLogs busyLogs() {
+        return busyLogs;
+    }
+
     boolean isOnline() {
         return !chores.hasFailed();
     }
@@ -141,7 +136,7 @@ final class LogDirectory {
         }
         space.dropBallastIfNeeded();
         // A checkpoint from before a truncation must be gone before other records take those offsets.
-        if (checkpointsOwed) {
+        if (checkpointsOwed || space.isFull()) {
             writeCheckpoints();
         }
         space.measure();
@@ -242,64 +237,10 @@ final class LogDirectory {
         onOffsetsChanged();
     }
 
-    void onBusy(PartitionLog log) {
-        if (!busyLogs.contains(log)) {
-            busyLogs.add(log);
-        }
-    }
-
     void onOffsetsChanged() {
         // Every event loop comes here, and reading spares them a contended write.
         if (!offsetsChanged) {
             offsetsChanged = true;
-        }
-    }
-
-    /** Writes what the busy logs hold in memory, and lets go of those that have fallen idle. */
-    void writeBacklogs() throws IOException {
-        long nowMs = chores.nowMs();
-        for (PartitionLog log : List.copyOf(busyLogs)) {
-            long changedMs = log.changedMs();
-            boolean idle = nowMs - changedMs >= IDLE_MS && log.files().isSynced();
-            log.files().writeBacklog(idle);
-            if (idle) {
-                log.contents().recent().clear();
-                busyLogs.remove(log);
-                if (log.changedMs() != changedMs) {
-                    busyLogs.add(log);
-                }
-            }
-        }
-    }
-
-    /** Also syncs the active segment of a log that has fallen quiet, unless that would spare a recovery little. */
-    void syncClosedSegments() throws IOException {
-        for (PartitionLog log : busyLogs) {
-            boolean quiet = chores.nowMs() - log.changedMs() >= QUIET_MS;
-            sync(log, quiet && log.files().unsyncedActiveBytes() >= QUIET_UNSYNCED_BYTES);
-        }
-    }
-
-    /** A small segment is left until it closes, and may well be deleted before it has cost the disk anything. */
-    void syncLargeActiveSegments() throws IOException {
-        boolean moved = false;
-        for (PartitionLog log : busyLogs) {
-            if (log.policy().segmentBytes() >= LARGE_SEGMENT_BYTES
-                    && log.files().unsyncedActiveBytes() >= BUSY_UNSYNCED_BYTES) {
-                sync(log, true);
-                moved = true;
-            }
-        }
-        if (moved) {
-            writeCheckpoints();
-        }
-    }
-
-    private void sync(PartitionLog log, boolean withActive) throws IOException {
-        long before = log.files().recoveryPoint();
-        log.files().sync(withActive);
-        if (log.files().recoveryPoint() != before) {
-            onOffsetsChanged();
         }
     }
 

@@ -104,9 +104,9 @@ public final class LogStore {
     private void startChores(LogDirectory directory) {
         Chores chores = directory.chores();
         chores.every(DISK_CHECK_PERIOD_MS, directory::checkDisk);
-        chores.every(BACKLOG_PERIOD_MS, directory::writeBacklogs);
-        chores.every(BACKLOG_PERIOD_MS, directory::syncLargeActiveSegments);
-        chores.every(SYNC_PERIOD_MS, directory::syncClosedSegments);
+        chores.every(BACKLOG_PERIOD_MS, directory.busyLogs()::writeBacklogs);
+        chores.every(BACKLOG_PERIOD_MS, directory.busyLogs()::syncLargeActiveSegments);
+        chores.every(SYNC_PERIOD_MS, directory.busyLogs()::syncClosedSegments);
         chores.every(
                 config.get(BrokerKeys.REPLICA_HIGH_WATERMARK_CHECKPOINT_INTERVAL_MS),
                 directory::writeCheckpointsIfChanged);
@@ -274,13 +274,13 @@ public final class LogStore {
 
     void writeBacklogs() throws IOException {
         for (LogDirectory directory : directories) {
-            directory.writeBacklogs();
+            directory.busyLogs().writeBacklogs();
         }
     }
 
     void syncClosedSegments() throws IOException {
         for (LogDirectory directory : directories) {
-            directory.syncClosedSegments();
+            directory.busyLogs().syncClosedSegments();
         }
     }
 

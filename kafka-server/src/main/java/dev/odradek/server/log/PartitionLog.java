@@ -411,7 +411,7 @@ public final class PartitionLog {
 
     void onChanged(long nowMs) {
         changedMs = nowMs;
-        directory.onBusy(this);
+        directory.busyLogs().add(this);
     }
 
     /** Durable when it returns, so that no record can be on disk without it. */
