@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class LogDirEvents {
     private static final int FAILURE = 1;
 
-    /** @param brokerId null if the node is malformed */
+    /** The broker id is null if the node is malformed. */
     public record Notice(String name, @Nullable Integer brokerId) {}
 
     private final Session session;
