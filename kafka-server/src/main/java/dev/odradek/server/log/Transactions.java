@@ -143,21 +143,22 @@ final class Transactions {
     /** Brings the producers of a snapshot up to the end of the log, and writes anew the aborts that it meets. */
     static Producers recover(Path path, Segments segments, Producers producers) throws IOException {
         long from = producers.settledOffset();
+        List<Abort> aborts = new ArrayList<>();
         if (from < segments.active().nextOffset()) {
-            List<Abort> aborts = new ArrayList<>();
             segments.replay(from, (batch, segment) -> {
                 Ending ending = producers.onAppended(batch, segment.lastArrivalMs());
                 if (ending != null && ending.abort != null) {
                     aborts.add(ending.abort);
                 }
             });
-            for (Segment segment : segments.from(from)) {
-                AbortIndex.cut(fileOf(path, segment), from);
-            }
-            for (Path written : write(path, segments, aborts)) {
-                // It may belong to a segment that has been synced already.
-                Disk.sync(written);
-            }
+        }
+        // Even with nothing to replay: a power cut can keep an entry and lose all the records after the snapshot.
+        for (Segment segment : segments.from(from)) {
+            AbortIndex.cut(fileOf(path, segment), from);
+        }
+        for (Path written : write(path, segments, aborts)) {
+            // It may belong to a segment that has been synced already.
+            Disk.sync(written);
         }
         return producers;
     }

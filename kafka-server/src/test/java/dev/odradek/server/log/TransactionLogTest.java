@@ -65,6 +65,22 @@ class TransactionLogTest extends LogFixture {
     }
 
     @Test
+    void anAbortThatAPowerCutTookFromTheLogHidesNoLaterCommit() throws IOException {
+        logs.start();
+        write(1, 0, true);
+        end(1, 0, false, 0);
+        logs.store.writeBacklogs();
+        logs.stop(false);
+        assertThat(AbortIndex.read(logs.file(FileKind.TRANSACTION_INDEX, 0))).hasSize(1);
+        Files.write(logs.file(FileKind.LOG, 0), new byte[0]);
+
+        logs.start();
+        write(1, 0, true);
+        end(1, 0, true, 0);
+        assertThat(logs.restart(true).abortsOverlapping(0, 2)).isEmpty();
+    }
+
+    @Test
     void replacedProducersAndCoordinatorsAreFencedAlsoAfterARestart() {
         logs.start();
         write(1, 0, true);
