@@ -12,18 +12,24 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Keeps a new producer's order when its first batch is turned away and its second, already in flight, arrives just
- * as the partition becomes writable. A log takes any sequence from a producer that it does not know, so it would take
- * the second and then refuse the retry of the first for good. One connection's produces use this, one at a time.
+ * Keeps the order of a new or forgotten producer when one batch is turned away and the next, already in flight, arrives
+ * just as the partition becomes writable. A log takes any sequence from a producer that it does not know, so it would
+ * take the second and then refuse the retry of the first for good. One connection's produces use this, one at a time.
  */
 final class RefusedSequences {
     private static final AttributeKey<RefusedSequences> KEY = AttributeKey.valueOf(RefusedSequences.class, "refused");
     private static final int MAX_PARTITIONS = 10_000;
 
-    private record Producer(long id, int epoch) {}
+    private record Owed(long producerId, int epoch, int sequence) {
+        boolean precedes(RecordBatch batch) {
+            return producerId == batch.producerId()
+                    && epoch == batch.producerEpoch()
+                    && sequence < batch.baseSequence();
+        }
+    }
 
-    /** For each partition, the producer whose very first batch is still to be sent again. */
-    private final Map<TopicPartition, Producer> owingFirstBatch = new HashMap<>();
+    /** For each partition, the earliest refused batch that is still to be sent again. */
+    private final Map<TopicPartition, Owed> owed = new HashMap<>();
 
     static RefusedSequences of(Channel channel) {
         RefusedSequences known = channel.attr(KEY).get();
@@ -38,26 +44,24 @@ final class RefusedSequences {
     void onRefused(TopicPartition partition, ByteBuf records, ErrorCode error) {
         if (error.isRetriable()
                 && records.readableBytes() >= RecordBatch.HEADER_BYTES
-                && owingFirstBatch.size() < MAX_PARTITIONS) {
+                && owed.size() < MAX_PARTITIONS) {
             RecordBatch batch = new RecordBatch(records, records.readerIndex());
-            if (batch.hasProducerId() && batch.baseSequence() == 0) {
-                owingFirstBatch.put(partition, producerOf(batch));
+            Owed earlier = owed.get(partition);
+            if (batch.hasProducerId() && (earlier == null || !earlier.precedes(batch))) {
+                owed.put(partition, new Owed(batch.producerId(), batch.producerEpoch(), batch.baseSequence()));
             }
         }
     }
 
     void requireNoGap(PartitionLog log, RecordBatch batch) {
-        if (owingFirstBatch.isEmpty() || !producerOf(batch).equals(owingFirstBatch.get(log.id()))) {
+        Owed earliest = owed.isEmpty() ? null : owed.get(log.id());
+        if (earliest == null || earliest.producerId != batch.producerId()) {
             return;
         }
-        if (batch.baseSequence() != 0 && log.producer(batch.producerId()) == null) {
+        if (earliest.precedes(batch) && log.producer(batch.producerId()) == null) {
             throw new RefusedException(
                     ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER, "The producer's first batch has not been stored yet");
         }
-        owingFirstBatch.remove(log.id());
-    }
-
-    private static Producer producerOf(RecordBatch batch) {
-        return new Producer(batch.producerId(), batch.producerEpoch());
+        owed.remove(log.id());
     }
 }
