@@ -140,7 +140,7 @@ final class PartitionRead {
                     && sizeInBytes() > 0
                     && !listAborts(source.log(), mayBlock)) {
                 release();
-                return false;
+                return mayBlock && readRecords(roomBytes, first, true, spareFile);
             }
             if (spareFile) {
                 slice.moveToMemoryIfSmall();
@@ -155,7 +155,7 @@ final class PartitionRead {
         return true;
     }
 
-    /** The consumer leaves the aborted records out itself. */
+    /** The consumer leaves the aborted records out itself. False if the slice has to be read again. */
     private boolean listAborts(PartitionLog log, boolean mayBlock) {
         long from = position.fetchOffset();
         List<Abort> aborts = log.recentAbortsOverlapping(from, slice.nextOffset());
@@ -164,8 +164,9 @@ final class PartitionRead {
                 return false;
             }
             aborts = log.abortsOverlapping(from, slice.nextOffset());
-            // The slice outlives retention, but its index does not.
-            requireOffsetIn(log);
+            if (slice.isOutdated()) {
+                return false;
+            }
         }
         answer.abortedTransactions(aborts.stream()
                 .map(abort -> new FetchResponse.AbortedTransaction()

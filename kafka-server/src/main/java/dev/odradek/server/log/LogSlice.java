@@ -49,6 +49,11 @@ public final class LogSlice implements Records {
         return nextOffset;
     }
 
+    /** Whether its segment has left the log, which may then have forgotten the aborts that concern these batches. */
+    public boolean isOutdated() {
+        return pinned != null && pinned.isRetired();
+    }
+
     /** The caller releases the copy. */
     public ByteBuf copy(ByteBufAllocator allocator) {
         ByteBuf copy = allocator.directBuffer(size);

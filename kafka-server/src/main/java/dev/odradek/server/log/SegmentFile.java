@@ -85,6 +85,10 @@ final class SegmentFile {
         closeIfUnpinned();
     }
 
+    synchronized boolean isRetired() {
+        return retired;
+    }
+
     synchronized void closeIfUnpinned() {
         if (pins == 0) {
             close();

@@ -89,6 +89,24 @@ class CompactionTest extends CompactionFixture {
     }
 
     @Test
+    void aSliceThatOutlivesTheAbortOfItsRecordsSaysSo() throws IOException {
+        start();
+        writeInTransaction(1, "a=aborted");
+        end(1, false);
+        writeInTransaction(1, "b=1");
+        end(1, true);
+        settle();
+        LogSlice held = logs.log.read(0, 3, 1000, true);
+        assertThat(held.isOutdated()).isFalse();
+        clean();
+        logs.nowMs += DELETE_RETENTION_MS;
+        clean();
+        assertThat(logs.log.abortsOverlapping(0, held.nextOffset())).isEmpty();
+        assertThat(held.isOutdated()).isTrue();
+        held.release();
+    }
+
+    @Test
     void nothingFromAnOpenTransactionOnIsTouched() throws IOException {
         start();
         write("a=1");
