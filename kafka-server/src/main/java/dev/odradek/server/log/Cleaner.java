@@ -106,7 +106,8 @@ final class Cleaner {
                         new CleaningPass(plan, throttle, renamer).run(memoryBytesPerThread, clockMs.getAsLong());
                 entry.retryDelayMs = 0;
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | InternalError e) {
+            // The last is how the JVM reports that the file of a mapped batch was cut or could not be read.
             onFailure(entry, e, plan != null && plan.isOutdated());
         } finally {
             entry.claimed = false;
@@ -178,7 +179,7 @@ final class Cleaner {
         }
     }
 
-    private void onFailure(Entry entry, Exception cause, boolean logChanged) {
+    private void onFailure(Entry entry, Throwable cause, boolean logChanged) {
         if (logChanged || cause instanceof CancellationException || cause instanceof SegmentGoneException) {
             LOG.debug("The compaction of {} was overtaken by a change to the log", entry.log.id());
             entry.notBeforeMs = clockMs.getAsLong() + backoffMs;

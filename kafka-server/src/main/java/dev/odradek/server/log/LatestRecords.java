@@ -21,6 +21,8 @@ final class LatestRecords {
     private final int maxCount;
     private final BitSet latest;
     private final BitSet tombstones = new BitSet();
+    private final int[] stagedNumbers = new int[KeyTable.STAGED_KEYS];
+    private final long[] stagedOffsets = new long[KeyTable.STAGED_KEYS];
     private long endOffset;
     private int count;
 
@@ -54,21 +56,38 @@ final class LatestRecords {
     }
 
     private boolean addRecords(RecordCursor records, int first) {
+        int staged = 0;
         for (int number = first; records.next(); number++) {
             if (records.keySize() < 0 || records.offset() < dirtyOffset) {
                 continue;
             }
-            int previous = keys.put(records, number);
-            if (previous == KeyTable.FULL) {
-                endOffset = records.offset();
-                return false;
-            }
-            latest.set(number);
-            if (previous != KeyTable.ABSENT) {
-                latest.clear(previous);
-            }
             if (records.valueSize() < 0) {
                 tombstones.set(number);
+            }
+            keys.stage(staged, records);
+            stagedNumbers[staged] = number;
+            stagedOffsets[staged] = records.offset();
+            if (++staged == KeyTable.STAGED_KEYS) {
+                if (!putStaged(staged)) {
+                    return false;
+                }
+                staged = 0;
+            }
+        }
+        return putStaged(staged);
+    }
+
+    private boolean putStaged(int staged) {
+        keys.prefetch(staged);
+        for (int place = 0; place < staged; place++) {
+            int previous = keys.put(place, stagedNumbers[place]);
+            if (previous == KeyTable.FULL) {
+                endOffset = stagedOffsets[place];
+                return false;
+            }
+            latest.set(stagedNumbers[place]);
+            if (previous != KeyTable.ABSENT) {
+                latest.clear(previous);
             }
         }
         return true;
