@@ -241,7 +241,7 @@ final class LogFiles {
     }
 
     /** Other records will take the freed offsets, so no file about the old ones may come back after a crash. */
-    private void afterTruncation() throws IOException {
+    private synchronized void afterTruncation() throws IOException {
         truncations++;
         long activeOffset = log.segments().active().baseOffset();
         recoveryPoint = Math.min(recoveryPoint, activeOffset);
