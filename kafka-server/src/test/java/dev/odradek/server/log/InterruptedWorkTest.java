@@ -28,7 +28,7 @@ class InterruptedWorkTest extends CompactionFixture {
         logs.runChores();
         logs.appendMany(25);
         logs.stop(false);
-        cut(10, batchesLeft * BATCH_BYTES);
+        cut(10, (long) batchesLeft * BATCH_BYTES);
         assertThat(logs.start().endOffset()).isEqualTo(10 + batchesLeft);
         assertThat(logs.readOffsets()).isEqualTo(TestLogs.range(0, 10 + batchesLeft));
     }
