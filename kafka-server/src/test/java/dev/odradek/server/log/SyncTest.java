@@ -113,7 +113,7 @@ class SyncTest extends LogFixture {
 
     private void damageBatch(int offset) throws IOException {
         try (FileChannel file = FileChannel.open(logs.file(FileKind.LOG, 0), WRITE)) {
-            file.write(ByteBuffer.wrap(new byte[] {'x'}), offset * BATCH_BYTES + 100L);
+            file.write(ByteBuffer.wrap(new byte[] {'x'}), (long) offset * BATCH_BYTES + 100);
         }
     }
 }
