@@ -179,13 +179,16 @@ public final class PartitionLog {
         if (startsInside) {
             restartAt(accepted.get(0).baseOffset());
         }
+        long nowMs = chores.nowMs();
+        long endBefore = endOffset();
         try {
-            long nowMs = chores.nowMs();
             contents.append(accepted, policy, directory.producerBudget(), nowMs);
-            onChanged(nowMs);
-            forcedSyncs.onAppended(nextOffset - accepted.get(0).baseOffset());
         } catch (IOException e) {
             throw chores.failed(e);
+        } finally {
+            // The batches before a roll stay even if the rest fail.
+            onChanged(nowMs);
+            forcedSyncs.onAppended(endOffset() - endBefore);
         }
         if (startsInside) {
             setHighWatermark(startOffset);
@@ -434,6 +437,9 @@ public final class PartitionLog {
 
     void closeCleanly() throws IOException {
         files.close();
+        if (unfinishedRewind != null) {
+            throw new IOException("A truncation of " + id + " is unfinished");
+        }
         if (changedMs >= 0) {
             files.completeForCleanStart();
         }

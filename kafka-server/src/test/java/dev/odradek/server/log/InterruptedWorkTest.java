@@ -9,6 +9,8 @@ import dev.odradek.common.Uuid;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.record.Compression;
 import dev.odradek.record.RecordBatch;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -85,18 +87,38 @@ class InterruptedWorkTest extends CompactionFixture {
 
     @Test
     void aTruncationThatAShortageStoppedIsFinishedBeforeTheNextAppend() throws IOException {
-        // An error's message holds the path, so under this one every error passes for a shortage.
-        logs = new TestLogs(Files.createDirectory(logs.root.resolve("Too many open files")));
-        start();
-        write("a=1");
-        writeInTransaction(7, "a=2");
-        Path obstacle = Files.createDirectory(logs.file(FileKind.TRANSACTION_INDEX, 0));
-        assertThatThrownBy(() -> logs.log.truncateTo(1)).isInstanceOf(UncheckedIOException.class);
-        Files.delete(obstacle);
+        failATruncation();
         assertThatThrownBy(() -> write("a=3")).isInstanceOf(RefusedException.class);
         write("a=3");
         assertThat(texts()).containsExactly("a=1", "a=3");
         assertThat(logs.log.producer(7)).isNull();
+    }
+
+    @Test
+    void aStopWithATruncationUnfinishedIsNotClean() throws IOException {
+        failATruncation();
+        logs.stop(true);
+        assertThat(logs.root.resolve(".kafka_cleanshutdown")).doesNotExist();
+    }
+
+    @Test
+    void whatAFollowerWroteBeforeAFailedRollIsCompletedAtAStop() throws IOException {
+        takeErrorsForShortages();
+        start("log.segment.bytes", "200");
+        write("a=1");
+        logs.stop(true);
+        start();
+        ByteBuf fetched = Unpooled.buffer();
+        for (int offset = 1; offset <= 2; offset++) {
+            RecordBatch batch = builderOf(Compression.NONE, "a=2").close();
+            batch.stamp(offset, 3);
+            fetched.writeBytes(batch.buffer(), batch.start(), batch.sizeInBytes());
+        }
+        Path obstacle = Files.createDirectory(logs.file(FileKind.OFFSET_INDEX, 2));
+        assertThatThrownBy(() -> logs.log.appendAsFollower(fetched, 3)).isInstanceOf(UncheckedIOException.class);
+        Files.delete(obstacle);
+        logs.stop(true);
+        assertThat(logs.file("leader-epoch-checkpoint")).content().contains("3 1");
     }
 
     @Test
@@ -105,6 +127,21 @@ class InterruptedWorkTest extends CompactionFixture {
         TopicPartition id = new TopicPartition("other", 0);
         Files.createDirectory(logs.log.logDir().resolve("other-0"));
         assertThat(logs.store.open(Map.of(id, Uuid.ZERO_UUID)).get(id).logDir()).isEqualTo(logs.log.logDir());
+    }
+
+    private void failATruncation() throws IOException {
+        takeErrorsForShortages();
+        start();
+        write("a=1");
+        writeInTransaction(7, "a=2");
+        Path obstacle = Files.createDirectory(logs.file(FileKind.TRANSACTION_INDEX, 0));
+        assertThatThrownBy(() -> logs.log.truncateTo(1)).isInstanceOf(UncheckedIOException.class);
+        Files.delete(obstacle);
+    }
+
+    /** An error's message holds the path, and a shortage is known by its message. */
+    private void takeErrorsForShortages() throws IOException {
+        logs = new TestLogs(Files.createDirectory(logs.root.resolve("Too many open files")));
     }
 
     private void cut(long baseOffset, long bytes) throws IOException {
