@@ -52,6 +52,8 @@ class CompactionModelTest extends CompactionFixture {
                 "log.segment.bytes", Integer.toString(400 + random.nextInt(1500)),
                 "log.index.interval.bytes", Integer.toString(random.nextInt(300)),
                 "log.cleaner.dedupe.buffer.size", random.nextBoolean() ? "200" : "100000");
+        // Until a checkpoint lists the partition, recovery cannot tell lost batches from compacted ones.
+        logs.runChores();
         for (int step = 0; step < 200; step++) {
             switch (random.nextInt(31)) {
                 case 0 -> truncate();
