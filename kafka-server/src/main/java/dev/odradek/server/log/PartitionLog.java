@@ -36,6 +36,7 @@ public final class PartitionLog {
     private final LogFiles files;
     private final Chores chores;
     private final ForcedSyncs forcedSyncs;
+    private final Rewinds rewinds = new Rewinds(this);
 
     private volatile Uuid topicId;
     private volatile LogPolicy policy;
@@ -44,9 +45,6 @@ public final class PartitionLog {
 
     /** When the files last changed; -1 while they are as a clean stop left them. */
     private volatile long changedMs = -1;
-
-    /** A truncation that a shortage of room or descriptors has stopped half way. */
-    private volatile Chores.@Nullable Task unfinishedRewind;
 
     PartitionLog(TopicPartition id, Uuid topicId, LogDirectory directory, LogContents contents, LogFiles files) {
         this.id = id;
@@ -143,40 +141,17 @@ public final class PartitionLog {
         }
     }
 
-    /**
-     * Copies the leader's batches, but neither a partial last one nor any from a later epoch than the follower knows,
-     * for which it has yet to truncate. Nothing is written if a CRC is wrong or an offset does not rise.
-     */
+    /** Appends those of the leader's batches that {@link CopiedBatches} lets through. */
     public void appendAsFollower(ByteBuf batches, int currentLeaderEpoch) {
         refuseIfHalfRewound();
-        List<RecordBatch> accepted = RecordBatch.split(batches);
         long startOffset = startOffset();
-        long nextOffset = endOffset();
-        // The leader's log may start inside a batch, and then so does an empty replica's.
-        boolean startsInside = startOffset == nextOffset
-                && !accepted.isEmpty()
-                && accepted.get(0).baseOffset() < startOffset
-                && accepted.get(0).lastOffset() >= startOffset;
-        for (int i = 0; i < accepted.size(); i++) {
-            RecordBatch batch = accepted.get(i);
-            if (batch.leaderEpoch() > currentLeaderEpoch) {
-                accepted = accepted.subList(0, i);
-                break;
-            }
-            batch.requireValidCrc();
-            if ((batch.baseOffset() < nextOffset && !(startsInside && i == 0)) || batch.lastOffsetDelta() < 0) {
-                throw new RefusedException(
-                        ErrorCode.INVALID_RECORD,
-                        "The leader sent offset " + batch.baseOffset() + " of " + id + " where " + nextOffset
-                                + " was next");
-            }
-            nextOffset = batch.nextOffset();
-        }
+        CopiedBatches copied = CopiedBatches.vet(batches, currentLeaderEpoch, this);
+        List<RecordBatch> accepted = copied.batches();
         if (accepted.isEmpty()) {
             return;
         }
         directory.requireRoom(id, batches.readableBytes());
-        if (startsInside) {
+        if (copied.startInsideFirst()) {
             restartAt(accepted.get(0).baseOffset());
         }
         long nowMs = chores.nowMs();
@@ -190,7 +165,7 @@ public final class PartitionLog {
             onChanged(nowMs);
             forcedSyncs.onAppended(endOffset() - endBefore);
         }
-        if (startsInside) {
+        if (copied.startInsideFirst()) {
             setHighWatermark(startOffset);
             advanceStartOffset(startOffset);
         }
@@ -275,56 +250,24 @@ public final class PartitionLog {
         if (offset < 0) {
             throw new IllegalArgumentException("Cannot truncate " + id + " to offset " + offset);
         }
-        finishRewind();
+        rewinds.finish();
         if (offset >= endOffset()) {
             contents.dropEmptyEpoch();
         } else {
             LOG.info("Truncating {} from offset {} to {}", id, endOffset(), offset);
-            rewind(() -> files.truncateTo(offset, policy, chores.nowMs()));
+            rewinds.run(() -> files.truncateTo(offset, policy, chores.nowMs()));
         }
     }
 
     /** Discards the whole log, and goes on from {@code offset}. It blocks on the disk. */
     public void restartAt(long offset) {
         LOG.info("Discarding offsets {} to {} of {}, which goes on at {}", startOffset(), endOffset(), id, offset);
-        rewind(() -> files.restartAt(offset, policy, chores.nowMs()));
-    }
-
-    /** Checkpoints that promise too much are corrected before other records can take those offsets. */
-    private void rewind(Chores.Task change) {
-        long highWatermark = highWatermark();
-        long recoveryPoint = files.recoveryPoint();
-        long cleanedOffset = files.cleanedOffset();
-        boolean repeated = unfinishedRewind != null;
-        unfinishedRewind = change;
-        try {
-            change.run();
-            onChanged(chores.nowMs());
-            directory.onOffsetsChanged();
-            if (repeated
-                    || highWatermark() < highWatermark
-                    || files.recoveryPoint() < recoveryPoint
-                    || files.cleanedOffset() < cleanedOffset) {
-                directory.writeCheckpoints();
-            }
-            unfinishedRewind = null;
-        } catch (IOException e) {
-            throw chores.failed(e);
-        }
-    }
-
-    /** Returns whether there was one to finish. */
-    private boolean finishRewind() {
-        Chores.Task unfinished = unfinishedRewind;
-        if (unfinished != null) {
-            rewind(unfinished);
-        }
-        return unfinished != null;
+        rewinds.run(() -> files.restartAt(offset, policy, chores.nowMs()));
     }
 
     /** Finishing may move the end of the log, so the writer has to look again. */
     private void refuseIfHalfRewound() {
-        if (finishRewind()) {
+        if (rewinds.finish()) {
             throw new RefusedException(ErrorCode.KAFKA_STORAGE_ERROR, "A truncation of " + id + " was unfinished");
         }
     }
@@ -437,7 +380,7 @@ public final class PartitionLog {
 
     void closeCleanly() throws IOException {
         files.close();
-        if (unfinishedRewind != null) {
+        if (rewinds.isUnfinished()) {
             throw new IOException("A truncation of " + id + " is unfinished");
         }
         if (changedMs >= 0) {

@@ -2,6 +2,7 @@ package dev.odradek.server.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.odradek.config.Setting;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,23 +40,25 @@ class IdleKeysTest {
     @Test
     void saysWhyADeclaredKeyDoesNothing() {
         assertThat(IdleKeys.notes(Map.of(
-                        "compression.type", "gzip",
+                        "compression.gzip.level", "9",
                         "log.cleanup.policy", "delete",
                         "log.dir", "/a",
                         "log.dirs", "/b",
                         "log.retention.hours", "1",
                         "log.retention.ms", "1")))
                 .containsExactly(
-                        "compression.type=gzip is accepted but has no effect:"
-                                + " batches are stored as the producer compressed them",
+                        "compression.gzip.level=9 is accepted but has no effect: each codec runs at its default level",
                         "log.dir has no effect, because log.dirs is set",
                         "log.retention.hours has no effect, because log.retention.ms is set");
     }
 
     @Test
-    void everyDeclaredOrGuardedKeyIsSpeltAsInKafka() {
+    void everyDeclaredOrGuardedKeyIsSpeltAsInKafkaOrSaysThatItIsOurs() {
         assertThat(IdleKeys.KafkaKeys.NAMES)
-                .containsAll(BrokerKeys.TABLE.names())
+                .containsAll(BrokerKeys.TABLE.all().stream()
+                        .filter(key -> !key.help().startsWith("Not in Kafka."))
+                        .map(Setting::name)
+                        .toList())
                 .containsAll(
                         Safeguards.ALL.stream().map(Safeguards.Safeguard::key).toList());
     }
