@@ -83,6 +83,30 @@ abstract class FaultCases extends Cases {
     }
 
     @Test
+    void aTransactionOutlivesItsCoordinator() {
+        createLedByBrokerZero(Map.of());
+        var producer = producer("transactional.id", topic);
+        producer.initTransactions();
+        cluster.clients().awaitFullIsr("__transaction_state");
+        producer.beginTransaction();
+        producer.send(new ProducerRecord<>(topic, "before"));
+        producer.flush();
+
+        cluster.broker(cluster.clients()
+                        .admin(admin ->
+                                admin.describeTransactions(List.of(topic)).description(topic))
+                        .coordinatorId())
+                .stop();
+        producer.send(new ProducerRecord<>(topic, "during"));
+        producer.commitTransaction();
+        producer.beginTransaction();
+        producer.send(new ProducerRecord<>(topic, "after"));
+        producer.commitTransaction();
+
+        assertThat(values(3, reader("isolation.level", "read_committed"))).containsExactly("before", "during", "after");
+    }
+
+    @Test
     void aConsumerReadsFromTheFollowerInItsRack() {
         createLedByBrokerZero(Map.of());
         write(first, "a", "b");
