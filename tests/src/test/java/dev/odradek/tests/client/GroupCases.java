@@ -116,6 +116,8 @@ abstract class GroupCases extends Cases {
             assertThat(Stream.concat(ours.assignment().stream(), theirs.assignment().stream())
                             .map(Object::toString))
                     .doesNotHaveDuplicates();
+            // The first join may come before the broker that was asked has heard of the topic.
+            events.heard.removeIf("assigned 0"::equals);
             assertThat(events.heard).startsWith("assigned 4", "revoked " + revokedAtTheJoin);
         }
         pollUntil("all partitions again", () -> ours.assignment().size() == 4, ours);
