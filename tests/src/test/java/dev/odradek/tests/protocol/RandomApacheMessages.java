@@ -23,7 +23,7 @@ import org.apache.kafka.common.record.MemoryRecords;
 final class RandomApacheMessages {
     private static final int[] CHARACTERS = "az09-_. \0é漢😀".codePoints().toArray();
     private static final List<ErrorCode> ERRORS = List.of(ErrorCode.values());
-    private static final int UNKNOWN_TAG = 10_000;
+    private static final int UNKNOWN_TAG = 20_000;
 
     private final Random random;
     private final int version;

@@ -240,6 +240,8 @@ class TransactionsIT {
         KafkaProducer<byte[], byte[]> producer(String id, Map<String, ?> settings) {
             Map<String, Object> all = new HashMap<>(settings);
             all.put("transactional.id", id);
+            // The last broker that a producer heard of may be the one that stays down.
+            all.put("metadata.recovery.strategy", "rebootstrap");
             var producer = cluster.clients().producer(all);
             producers.add(producer);
             producer.initTransactions();

@@ -78,9 +78,9 @@ class TopicsToolIT {
 
     @Test
     void warnsOfASettingWithoutEffect() {
-        Outcome creation = topics("--create --topic recompressed --config compression.type=gzip");
+        Outcome creation = topics("--create --topic preallocated --config preallocate=true");
 
-        assertThat(creation.assertSucceeded().stderr()).contains("compression.type=gzip", "no effect");
+        assertThat(creation.assertSucceeded().stderr()).contains("preallocate=true", "no effect");
     }
 
     @Test
