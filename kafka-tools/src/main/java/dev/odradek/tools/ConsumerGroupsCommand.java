@@ -228,19 +228,4 @@ public final class ConsumerGroupsCommand extends Tool {
             }
         }
     }
-
-    private void requireOneOf(List<String> options) {
-        if (options.stream().filter(this::has).count() != 1) {
-            throw new ToolException("Give exactly one of " + String.join(", ", options) + ".");
-        }
-    }
-
-    /** Elsewhere these options would do nothing, so they are refused. */
-    private void allowOnlyWith(List<String> options, String... actions) {
-        for (String option : options) {
-            if (has(option) && Arrays.stream(actions).noneMatch(this::has)) {
-                throw new ToolException(option + " only goes with " + String.join(" or ", actions) + ".");
-            }
-        }
-    }
 }

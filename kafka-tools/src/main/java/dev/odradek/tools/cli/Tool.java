@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.odradek.config.Spelling;
 import java.io.PrintWriter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -14,6 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
@@ -62,14 +64,23 @@ public abstract class Tool implements Callable<Integer> {
                 .setUsageHelpLongOptionsMaxWidth(36)
                 .setParameterExceptionHandler((problem, typed) -> fail(usageProblem(problem)))
                 .setExecutionExceptionHandler((failure, command, parsed) -> fail(describe(failure)));
-        spec.usageMessage().footer(helpFooter());
+        // Rendered here because picocli would wrap the lines, and they must stay fit to be pasted.
+        line.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, help -> examplesSection());
+        if (!helpFooter().isEmpty()) {
+            spec.usageMessage().footer(helpFooter());
+        }
         int exitCode = line.execute(normalized(args));
         out.flush();
         err.flush();
         return exitCode;
     }
 
-    /** What {@code --help} prints after the options. */
+    /** Whole command lines for {@code --help}, such as {@code kafka-topics.sh --list}, with {@code #} comments. */
+    protected String examples() {
+        return "";
+    }
+
+    /** What {@code --help} prints last. */
     protected String helpFooter() {
         return "";
     }
@@ -91,6 +102,21 @@ public abstract class Tool implements Callable<Integer> {
         return spec.commandLine().getParseResult().hasMatchedOption(option);
     }
 
+    protected final void requireOneOf(List<String> options) {
+        if (options.stream().filter(this::has).count() != 1) {
+            throw new ToolException("Give exactly one of " + String.join(", ", options) + ".");
+        }
+    }
+
+    /** With other actions these options would do nothing, so they are refused. */
+    protected final void allowOnlyWith(List<String> options, String... actions) {
+        for (String option : options) {
+            if (has(option) && Arrays.stream(actions).noneMatch(this::has)) {
+                throw new ToolException(option + " only goes with " + String.join(" or ", actions) + ".");
+            }
+        }
+    }
+
     /** The one line that tells a user about {@code failure}. */
     public static String describe(Throwable failure) {
         Throwable cause = failure.getCause();
@@ -99,6 +125,10 @@ public abstract class Tool implements Callable<Integer> {
         }
         String message = failure.getMessage();
         return (message == null ? failure.toString() : message).replaceAll("\\R", " ");
+    }
+
+    private String examplesSection() {
+        return examples().isEmpty() ? "" : "\nExamples:\n" + examples().indent(2);
     }
 
     private int fail(String problem) {

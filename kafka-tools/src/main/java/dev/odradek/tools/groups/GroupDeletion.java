@@ -4,6 +4,7 @@ import dev.odradek.clients.admin.Admin;
 import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.tools.cli.Tool;
+import dev.odradek.tools.cli.Table;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -12,6 +12,7 @@ import dev.odradek.common.Node;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.config.ValueType;
 import dev.odradek.tools.cli.ToolException;
+import dev.odradek.tools.cli.Table;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -8,6 +8,7 @@ import dev.odradek.clients.admin.OffsetSpec;
 import dev.odradek.clients.consumer.OffsetAndMetadata;
 import dev.odradek.common.ConsumerGroupState;
 import dev.odradek.common.TopicPartition;
+import dev.odradek.tools.cli.Table;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,4 +1,4 @@
-package dev.odradek.tools.groups;
+package dev.odradek.tools.cli;
 
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -7,20 +7,20 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Columns as Kafka's group tool pads them: each has a least width, and grows with its longest cell. */
-final class Table {
+public final class Table {
     /** What a cell shows where there is no value. */
-    static final String MISSING = "-";
+    public static final String MISSING = "-";
 
     private final List<Integer> widths = new ArrayList<>();
     private final List<List<String>> rows = new ArrayList<>(List.of(new ArrayList<>()));
 
-    Table column(String title, int leastWidth) {
+    public Table column(String title, int leastWidth) {
         rows.get(0).add(title);
         widths.add(leastWidth);
         return this;
     }
 
-    void add(List<?> cells) {
+    public void add(List<?> cells) {
         rows.add(cells.stream().map(Object::toString).toList());
         for (int i = 0; i < cells.size(); i++) {
             if (widths.get(i) > 0) {
@@ -30,7 +30,7 @@ final class Table {
     }
 
     /** A column of width 0 is not padded. */
-    void print(PrintWriter out) {
+    public void print(PrintWriter out) {
         for (List<String> row : rows) {
             out.println(IntStream.range(0, row.size())
                     .mapToObj(i -> row.get(i)
