@@ -13,7 +13,6 @@ import dev.odradek.tools.groups.OffsetReset;
 import dev.odradek.tools.groups.ResetTarget;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,6 +4,8 @@ import dev.odradek.clients.consumer.OffsetAndMetadata;
 import dev.odradek.common.TopicCollection;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.config.ConfigResource;
+import dev.odradek.common.quota.ClientQuotaAlteration;
+import dev.odradek.common.quota.ClientQuotaFilter;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
@@ -74,6 +76,19 @@ public interface Admin extends AutoCloseable {
     }
 
     DescribeConfigsResult describeConfigs(Collection<ConfigResource> resources, DescribeConfigsOptions options);
+
+    default DescribeClientQuotasResult describeClientQuotas(ClientQuotaFilter filter) {
+        return describeClientQuotas(filter, new DescribeClientQuotasOptions());
+    }
+
+    DescribeClientQuotasResult describeClientQuotas(ClientQuotaFilter filter, DescribeClientQuotasOptions options);
+
+    default AlterClientQuotasResult alterClientQuotas(Collection<ClientQuotaAlteration> entries) {
+        return alterClientQuotas(entries, new AlterClientQuotasOptions());
+    }
+
+    AlterClientQuotasResult alterClientQuotas(
+            Collection<ClientQuotaAlteration> entries, AlterClientQuotasOptions options);
 
     default DescribeClusterResult describeCluster() {
         return describeCluster(new DescribeClusterOptions());

@@ -13,6 +13,8 @@ import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.TopicCollection;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.config.ConfigResource;
+import dev.odradek.common.quota.ClientQuotaAlteration;
+import dev.odradek.common.quota.ClientQuotaFilter;
 import dev.odradek.config.SettingTable;
 import java.time.Duration;
 import java.util.Collection;
@@ -85,6 +87,20 @@ public final class KafkaAdminClient extends AdminClient {
     public DescribeConfigsResult describeConfigs(Collection<ConfigResource> resources, DescribeConfigsOptions options) {
         ConfigQuery query = new ConfigQuery(links, options.includeSynonyms(), options.includeDocumentation());
         return new DescribeConfigsResult(published(query.describe(resources, deadline(options))));
+    }
+
+    @Override
+    public DescribeClientQuotasResult describeClientQuotas(
+            ClientQuotaFilter filter, DescribeClientQuotasOptions options) {
+        return new DescribeClientQuotasResult(
+                new KafkaFuture<>(new QuotaCalls(links, deadline(options)).describe(filter)));
+    }
+
+    @Override
+    public AlterClientQuotasResult alterClientQuotas(
+            Collection<ClientQuotaAlteration> entries, AlterClientQuotasOptions options) {
+        return new AlterClientQuotasResult(
+                published(new QuotaCalls(links, deadline(options)).alter(entries, options.validateOnly())));
     }
 
     @Override

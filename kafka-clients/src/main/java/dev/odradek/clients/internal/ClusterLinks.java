@@ -101,6 +101,11 @@ public final class ClusterLinks {
                         request));
     }
 
+    /** The request must be safe to repeat. */
+    public <R extends Message> CompletableFuture<R> sendToAny(Request<R> request) {
+        return askAny(connection -> connection.send(request, requestTimeoutMs));
+    }
+
     /** Asks one broker after the other until one answers, so {@code ask} must be safe to repeat. */
     public <T> CompletableFuture<T> askAny(Function<Connection, CompletableFuture<T>> ask) {
         return askInTurn(List.copyOf(candidates).iterator(), ask);
