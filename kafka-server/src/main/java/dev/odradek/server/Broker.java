@@ -25,6 +25,7 @@ import dev.odradek.server.metadata.ControllerLink;
 import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.TopicNames;
+import dev.odradek.server.metrics.Metrics;
 import dev.odradek.server.network.ServerSockets;
 import dev.odradek.server.replication.Markers;
 import dev.odradek.server.replication.Replicas;
@@ -60,6 +61,7 @@ public final class Broker implements AutoCloseable {
     private final BrokerConfig config;
     private final Consumer<String> onFatal;
     private final MetadataCache metadata = new MetadataCache();
+    private final Metrics metrics = new Metrics();
     private final Deque<Runnable> stopSteps = new ArrayDeque<>();
     private LongSupplier epoch = () -> -1;
 
@@ -134,6 +136,10 @@ public final class Broker implements AutoCloseable {
     /** The first view of the cluster that satisfies {@code condition}. A broker serves once its view lists it. */
     public CompletableFuture<ClusterView> when(Predicate<ClusterView> condition, long timeoutMs) {
         return metadata.when(condition, timeoutMs);
+    }
+
+    public Metrics metrics() {
+        return metrics;
     }
 
     private record Parts(

@@ -25,6 +25,7 @@ class ArchitectureTest {
             "zk",
             "network",
             "metadata",
+            "metrics",
             "config",
             "support");
 
