@@ -47,6 +47,10 @@ public final class WireReader {
         return need(Long.BYTES).readLong();
     }
 
+    public double readFloat64() {
+        return need(Double.BYTES).readDouble();
+    }
+
     public Uuid readUuid() {
         return new Uuid(readInt64(), readInt64());
     }

@@ -101,6 +101,10 @@ public final class WireWriter {
         buffer.writeLong(value);
     }
 
+    public void writeFloat64(double value) {
+        buffer.writeDouble(value);
+    }
+
     public void writeUuid(Uuid value) {
         buffer.writeLong(value.getMostSignificantBits()).writeLong(value.getLeastSignificantBits());
     }

@@ -11,6 +11,7 @@ enum Scalar {
     INT16("int", "Integer", "Int16", "0", false),
     INT32("int", "Integer", "Int32", "0", false),
     INT64("long", "Long", "Int64", "0", false),
+    FLOAT64("double", "Double", "Float64", "0", false),
     UUID("Uuid", "Uuid", "Uuid", "Uuid.ZERO_UUID", false),
     ERROR("ErrorCode", "ErrorCode", "Error", "ErrorCode.NONE", false),
     STRING("String", "String", "String", "\"\"", true),
