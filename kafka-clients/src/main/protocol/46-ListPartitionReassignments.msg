@@ -1,4 +1,4 @@
-# Lists the moves that are under way.
+# Lists the moves that are under way. The operations are our addition, sent when the request names no topics.
 api ListPartitionReassignments key=46 versions=0 flexible=0+
 
 request
@@ -18,3 +18,8 @@ response
       replicas          []int32
       addingReplicas    []int32
       removingReplicas  []int32
+  operations      []Operation tag=10000
+    kind       string
+    topic      string
+    partition  int32
+    waitsFor   string

@@ -1,6 +1,7 @@
 package dev.odradek.clients.admin;
 
 import dev.odradek.clients.consumer.OffsetAndMetadata;
+import dev.odradek.common.ElectionType;
 import dev.odradek.common.TopicCollection;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.config.ConfigResource;
@@ -9,8 +10,10 @@ import dev.odradek.common.quota.ClientQuotaFilter;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Manages topics, groups and transactions. Thread-safe. A call returns at once, is tried until its timeout, and reports
@@ -50,6 +53,44 @@ public interface Admin extends AutoCloseable {
     }
 
     CreatePartitionsResult createPartitions(Map<String, NewPartitions> partitions, CreatePartitionsOptions options);
+
+    default AlterPartitionReassignmentsResult alterPartitionReassignments(
+            Map<TopicPartition, Optional<NewPartitionReassignment>> reassignments) {
+        return alterPartitionReassignments(reassignments, new AlterPartitionReassignmentsOptions());
+    }
+
+    /** Starts moves, each in place of any that its partition has under way. An empty value cancels a move. */
+    AlterPartitionReassignmentsResult alterPartitionReassignments(
+            Map<TopicPartition, Optional<NewPartitionReassignment>> reassignments,
+            AlterPartitionReassignmentsOptions options);
+
+    default ListPartitionReassignmentsResult listPartitionReassignments() {
+        return listPartitionReassignments(new ListPartitionReassignmentsOptions());
+    }
+
+    default ListPartitionReassignmentsResult listPartitionReassignments(ListPartitionReassignmentsOptions options) {
+        return listPartitionReassignments(Optional.empty(), options);
+    }
+
+    default ListPartitionReassignmentsResult listPartitionReassignments(Set<TopicPartition> partitions) {
+        return listPartitionReassignments(partitions, new ListPartitionReassignmentsOptions());
+    }
+
+    default ListPartitionReassignmentsResult listPartitionReassignments(
+            Set<TopicPartition> partitions, ListPartitionReassignmentsOptions options) {
+        return listPartitionReassignments(Optional.of(partitions), options);
+    }
+
+    ListPartitionReassignmentsResult listPartitionReassignments(
+            Optional<Set<TopicPartition>> partitions, ListPartitionReassignmentsOptions options);
+
+    default ElectLeadersResult electLeaders(ElectionType type, @Nullable Set<TopicPartition> partitions) {
+        return electLeaders(type, partitions, new ElectLeadersOptions());
+    }
+
+    /** Null stands for all partitions, and then the result leaves out those that needed no election. */
+    ElectLeadersResult electLeaders(
+            ElectionType type, @Nullable Set<TopicPartition> partitions, ElectLeadersOptions options);
 
     default ListTopicsResult listTopics() {
         return listTopics(new ListTopicsOptions());

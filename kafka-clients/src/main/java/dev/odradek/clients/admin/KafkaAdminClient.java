@@ -9,6 +9,7 @@ import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.OffsetLookup;
+import dev.odradek.common.ElectionType;
 import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.TopicCollection;
 import dev.odradek.common.TopicPartition;
@@ -24,10 +25,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The {@link Admin} that {@link Admin#create} returns. It gives each call its deadline and its result type. */
 public final class KafkaAdminClient extends AdminClient {
@@ -65,6 +68,28 @@ public final class KafkaAdminClient extends AdminClient {
             Map<String, NewPartitions> partitions, CreatePartitionsOptions options) {
         return new CreatePartitionsResult(published(
                 new TopicChanges(links, deadline(options)).grow(Map.copyOf(partitions), options.validateOnly())));
+    }
+
+    @Override
+    public AlterPartitionReassignmentsResult alterPartitionReassignments(
+            Map<TopicPartition, Optional<NewPartitionReassignment>> reassignments,
+            AlterPartitionReassignmentsOptions options) {
+        return new AlterPartitionReassignmentsResult(
+                published(new PartitionChanges(links, deadline(options)).reassign(reassignments)));
+    }
+
+    @Override
+    public ListPartitionReassignmentsResult listPartitionReassignments(
+            Optional<Set<TopicPartition>> partitions, ListPartitionReassignmentsOptions options) {
+        return new ListPartitionReassignmentsResult(
+                new KafkaFuture<>(new PartitionChanges(links, deadline(options)).list(partitions.orElse(null))));
+    }
+
+    @Override
+    public ElectLeadersResult electLeaders(
+            ElectionType type, @Nullable Set<TopicPartition> partitions, ElectLeadersOptions options) {
+        return new ElectLeadersResult(
+                new KafkaFuture<>(new PartitionChanges(links, deadline(options)).elect(type, partitions)));
     }
 
     @Override

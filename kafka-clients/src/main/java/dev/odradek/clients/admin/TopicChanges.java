@@ -5,14 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
-import dev.odradek.common.Node;
 import dev.odradek.common.Uuid;
 import dev.odradek.common.errors.ApiException;
-import dev.odradek.common.errors.NotControllerException;
 import dev.odradek.network.Connection;
 import dev.odradek.protocol.ErrorCode;
-import dev.odradek.protocol.Message;
-import dev.odradek.protocol.Request;
 import dev.odradek.protocol.message.CreatePartitionsRequest;
 import dev.odradek.protocol.message.CreateTopicsRequest;
 import dev.odradek.protocol.message.CreateTopicsResponse;
@@ -29,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class TopicChanges {
 
     private final ClusterLinks links;
-    private final Deadline deadline;
+    private final ControllerCall call;
 
     private record Answer<V>(
             String topic,
@@ -43,7 +39,7 @@ final class TopicChanges {
 
     TopicChanges(ClusterLinks links, Deadline deadline) {
         this.links = links;
-        this.deadline = deadline;
+        this.call = new ControllerCall(links, deadline);
     }
 
     Map<String, CompletableFuture<CreateTopicsResponse.Topic>> create(
@@ -53,9 +49,9 @@ final class TopicChanges {
         return atController("creating topics", wanted.keySet(), (controller, names) -> {
             CreateTopicsRequest request = new CreateTopicsRequest()
                     .topics(names.stream().map(wanted::get).toList())
-                    .timeoutMs(brokerTimeoutMs())
+                    .timeoutMs(call.brokerTimeoutMs())
                     .validateOnly(validateOnly);
-            return send(controller, request)
+            return call.send(controller, request)
                     .thenApply(response -> response.topics().stream()
                             .map(topic -> new Answer<>(topic.name(), topic.errorCode(), topic.errorMessage(), topic))
                             .toList());
@@ -70,8 +66,8 @@ final class TopicChanges {
                     .topics(names.stream()
                             .map(name -> new DeleteTopicsRequest.Topic().name(name))
                             .toList())
-                    .timeoutMs(brokerTimeoutMs());
-            return send(controller, request)
+                    .timeoutMs(call.brokerTimeoutMs());
+            return call.send(controller, request)
                     .thenApply(response -> response.responses().stream()
                             .map(topic -> new Answer<Void>(
                                     String.valueOf(topic.name()), topic.errorCode(), topic.errorMessage(), null))
@@ -87,8 +83,8 @@ final class TopicChanges {
                                     .topics(open.stream()
                                             .map(id -> new DeleteTopicsRequest.Topic().topicId(Uuid.fromString(id)))
                                             .toList())
-                                    .timeoutMs(brokerTimeoutMs());
-                            return send(controller, request)
+                                    .timeoutMs(call.brokerTimeoutMs());
+                            return call.send(controller, request)
                                     .thenApply(response -> response.responses().stream()
                                             .map(topic -> new Answer<Void>(
                                                     topic.topicId().toString(),
@@ -107,22 +103,13 @@ final class TopicChanges {
                     .topics(names.stream()
                             .map(name -> requireNonNull(wanted.get(name)).toRequest(name))
                             .toList())
-                    .timeoutMs(brokerTimeoutMs())
+                    .timeoutMs(call.brokerTimeoutMs())
                     .validateOnly(validateOnly);
-            return send(controller, request)
+            return call.send(controller, request)
                     .thenApply(response -> response.results().stream()
                             .map(topic -> new Answer<Void>(topic.name(), topic.errorCode(), topic.errorMessage(), null))
                             .toList());
         });
-    }
-
-    /** The controller may use all the time that is left: sent again, a change that it has begun would be refused. */
-    private int brokerTimeoutMs() {
-        return (int) Math.max(1, deadline.remainingMs());
-    }
-
-    private <R extends Message> CompletableFuture<R> send(Connection controller, Request<R> request) {
-        return controller.send(request, deadline.remainingMs() + links.requestTimeoutMs());
     }
 
     private <V> Map<String, CompletableFuture<V>> atController(
@@ -130,18 +117,9 @@ final class TopicChanges {
         return links.loop()
                 .retryEach(
                         doing,
-                        deadline,
+                        call.deadline(),
                         topics,
-                        open -> links.lookUp(List.of(), false)
-                                .thenCompose(layout -> {
-                                    Node controller = layout.controller();
-                                    if (controller == null) {
-                                        links.preferAnotherBroker();
-                                        throw new NotControllerException("the cluster has no controller");
-                                    }
-                                    return links.link(controller, ClusterLinks.Lane.DATA)
-                                            .call(connection -> exchange.send(connection, open.keySet()));
-                                })
+                        open -> call.attempt(connection -> exchange.send(connection, open.keySet()))
                                 .thenAccept(answers -> settle(answers, open)));
     }
 
