@@ -4,6 +4,7 @@ import dev.odradek.clients.consumer.OffsetAndMetadata;
 import dev.odradek.common.ElectionType;
 import dev.odradek.common.TopicCollection;
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.TopicPartitionReplica;
 import dev.odradek.common.config.ConfigResource;
 import dev.odradek.common.quota.ClientQuotaAlteration;
 import dev.odradek.common.quota.ClientQuotaFilter;
@@ -142,6 +143,24 @@ public interface Admin extends AutoCloseable {
     }
 
     DescribeLogDirsResult describeLogDirs(Collection<Integer> brokerIds, DescribeLogDirsOptions options);
+
+    default DescribeReplicaLogDirsResult describeReplicaLogDirs(Collection<TopicPartitionReplica> replicas) {
+        return describeReplicaLogDirs(replicas, new DescribeReplicaLogDirsOptions());
+    }
+
+    DescribeReplicaLogDirsResult describeReplicaLogDirs(
+            Collection<TopicPartitionReplica> replicas, DescribeReplicaLogDirsOptions options);
+
+    default AlterReplicaLogDirsResult alterReplicaLogDirs(Map<TopicPartitionReplica, String> logDirs) {
+        return alterReplicaLogDirs(logDirs, new AlterReplicaLogDirsOptions());
+    }
+
+    /**
+     * Begins to move replicas to other directories of their brokers. Naming a replica's present directory cancels its
+     * move. One that its broker lacks fails with ReplicaNotAvailableException, and will be created in that directory.
+     */
+    AlterReplicaLogDirsResult alterReplicaLogDirs(
+            Map<TopicPartitionReplica, String> logDirs, AlterReplicaLogDirsOptions options);
 
     default ListConsumerGroupsResult listConsumerGroups() {
         return listConsumerGroups(new ListConsumerGroupsOptions());

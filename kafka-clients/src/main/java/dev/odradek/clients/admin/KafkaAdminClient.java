@@ -13,6 +13,7 @@ import dev.odradek.common.ElectionType;
 import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.TopicCollection;
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.TopicPartitionReplica;
 import dev.odradek.common.config.ConfigResource;
 import dev.odradek.common.quota.ClientQuotaAlteration;
 import dev.odradek.common.quota.ClientQuotaFilter;
@@ -137,6 +138,20 @@ public final class KafkaAdminClient extends AdminClient {
     @Override
     public DescribeLogDirsResult describeLogDirs(Collection<Integer> brokerIds, DescribeLogDirsOptions options) {
         return new DescribeLogDirsResult(published(new LogDirQuery(links, deadline(options)).describe(brokerIds)));
+    }
+
+    @Override
+    public DescribeReplicaLogDirsResult describeReplicaLogDirs(
+            Collection<TopicPartitionReplica> replicas, DescribeReplicaLogDirsOptions options) {
+        return new DescribeReplicaLogDirsResult(
+                published(new ReplicaDirCalls(links, deadline(options)).describe(replicas)));
+    }
+
+    @Override
+    public AlterReplicaLogDirsResult alterReplicaLogDirs(
+            Map<TopicPartitionReplica, String> logDirs, AlterReplicaLogDirsOptions options) {
+        return new AlterReplicaLogDirsResult(
+                published(new ReplicaDirCalls(links, deadline(options)).alter(Map.copyOf(logDirs))));
     }
 
     @Override

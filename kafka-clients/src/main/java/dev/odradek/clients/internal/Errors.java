@@ -29,7 +29,9 @@ import dev.odradek.common.errors.InvalidTimestampException;
 import dev.odradek.common.errors.InvalidTopicException;
 import dev.odradek.common.errors.InvalidTxnStateException;
 import dev.odradek.common.errors.InvalidTxnTimeoutException;
+import dev.odradek.common.errors.KafkaStorageException;
 import dev.odradek.common.errors.LeaderNotAvailableException;
+import dev.odradek.common.errors.LogDirNotFoundException;
 import dev.odradek.common.errors.NetworkException;
 import dev.odradek.common.errors.NoReassignmentInProgressException;
 import dev.odradek.common.errors.NotControllerException;
@@ -46,6 +48,7 @@ import dev.odradek.common.errors.ReassignmentInProgressException;
 import dev.odradek.common.errors.RebalanceInProgressException;
 import dev.odradek.common.errors.RecordBatchTooLargeException;
 import dev.odradek.common.errors.RecordTooLargeException;
+import dev.odradek.common.errors.ReplicaNotAvailableException;
 import dev.odradek.common.errors.RetriableException;
 import dev.odradek.common.errors.TimeoutException;
 import dev.odradek.common.errors.TopicAuthorizationException;
@@ -130,6 +133,7 @@ public final class Errors {
             case FENCED_INSTANCE_ID -> "another consumer has joined with this group.instance.id. Give each its own";
             case NON_EMPTY_GROUP -> "it has members, which must be stopped first";
             case GROUP_ID_NOT_FOUND -> "no such group";
+            case LOG_DIR_NOT_FOUND -> "the broker has no such log directory. Give an absolute path from its log.dirs";
             case GROUP_SUBSCRIBED_TO_TOPIC -> "a member of the group reads this topic, and must be stopped first";
             case TOPIC_DELETION_DISABLED -> "the cluster runs with delete.topic.enable=false";
             case PRODUCER_FENCED ->
@@ -150,8 +154,10 @@ public final class Errors {
             case UNKNOWN_TOPIC_ID -> new UnknownTopicIdException(message);
             case LEADER_NOT_AVAILABLE -> new LeaderNotAvailableException(message);
             case NOT_LEADER_OR_FOLLOWER -> new NotLeaderOrFollowerException(message);
-            case REPLICA_NOT_AVAILABLE, KAFKA_STORAGE_ERROR, FENCED_LEADER_EPOCH, LISTENER_NOT_FOUND ->
-                new InvalidMetadataException(message);
+            case REPLICA_NOT_AVAILABLE -> new ReplicaNotAvailableException(message);
+            case KAFKA_STORAGE_ERROR -> new KafkaStorageException(message);
+            case LOG_DIR_NOT_FOUND -> new LogDirNotFoundException(message);
+            case FENCED_LEADER_EPOCH, LISTENER_NOT_FOUND -> new InvalidMetadataException(message);
             case REQUEST_TIMED_OUT -> new TimeoutException(message);
             case NETWORK_EXCEPTION -> new NetworkException(message);
             case NOT_CONTROLLER -> new NotControllerException(message);
