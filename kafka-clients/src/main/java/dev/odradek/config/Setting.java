@@ -13,6 +13,7 @@ public final class Setting<T> {
     private final ValueType type;
     private final @Nullable T defaultValue;
     private final boolean required;
+    private final boolean live;
     private final String range;
     private final @Nullable UnaryOperator<T> rule;
     private final @Nullable String noEffectReason;
@@ -24,6 +25,7 @@ public final class Setting<T> {
         this.type = declared.type;
         this.defaultValue = declared.defaultValue;
         this.required = declared.required;
+        this.live = declared.live;
         this.range = declared.range;
         this.rule = declared.rule;
         this.noEffectReason = declared.noEffectReason;
@@ -45,6 +47,11 @@ public final class Setting<T> {
 
     public boolean isRequired() {
         return required;
+    }
+
+    /** Whether a broker takes a new value while it runs. */
+    public boolean isLive() {
+        return live;
     }
 
     /** The allowed values in words, or nothing if the type is the only limit. */
@@ -94,6 +101,7 @@ public final class Setting<T> {
         private final ValueType type;
         private @Nullable T defaultValue;
         private boolean required;
+        private boolean live;
         private String range = "";
         private @Nullable UnaryOperator<T> rule;
         private @Nullable String noEffectReason;
@@ -123,6 +131,12 @@ public final class Setting<T> {
 
         public Builder<T> required() {
             required = true;
+            return this;
+        }
+
+        /** Whoever uses the setting must read it at each use, or hear of its changes. */
+        public Builder<T> live() {
+            live = true;
             return this;
         }
 

@@ -36,9 +36,11 @@ import dev.odradek.server.support.Threads;
 import dev.odradek.server.transaction.CoordinatorCheck;
 import dev.odradek.server.transaction.Peers;
 import dev.odradek.server.transaction.TransactionCoordinator;
+import dev.odradek.server.zk.ConfigEntity;
+import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.LogDirEvents;
 import dev.odradek.server.zk.Registration;
-import dev.odradek.server.zk.TopicOverrides;
+import dev.odradek.server.zk.StoredBrokerSettings;
 import dev.odradek.server.zk.ZkClient;
 import io.netty.channel.EventLoopGroup;
 import java.util.ArrayDeque;
@@ -101,6 +103,7 @@ public final class Broker implements AutoCloseable {
         epoch = registration::epoch;
         registration.refuseLiveRival(self);
 
+        ConfigStore configs = StoredBrokerSettings.follow(zk, config, self.id());
         logs.load(self.id(), clusterId);
         logs.onFailure(failure -> onFatal.accept("Every directory in log.dirs has failed: " + failure
                 + ". Repair the disk, and start the broker again."));
@@ -117,7 +120,7 @@ public final class Broker implements AutoCloseable {
                 clusterId,
                 logs,
                 loops,
-                new TopicOverrides(zk),
+                configs,
                 LogDirEvents.reporter(zk, self.id()),
                 toController,
                 controller)));
@@ -147,7 +150,7 @@ public final class Broker implements AutoCloseable {
             String clusterId,
             LogStore logs,
             EventLoopGroup loops,
-            TopicOverrides overrides,
+            ConfigStore configs,
             Runnable reportFailedDirectory,
             ControllerLink toController,
             Controller controller) {}
@@ -158,7 +161,7 @@ public final class Broker implements AutoCloseable {
                 new Roles.Self(parts.id, epoch, config),
                 replicas,
                 parts.logs,
-                parts.overrides::read,
+                parts.configs::readTopics,
                 parts.toController,
                 parts.loops);
         GroupCoordinator groups = new GroupCoordinator(config, metadata);
@@ -170,7 +173,12 @@ public final class Broker implements AutoCloseable {
         stopSteps.push(roles::close);
         roles.listenTo(TopicNames.CONSUMER_OFFSETS, groups);
         metadata.onPartitionsDeleted(groups::onPartitionsDeleted);
-        parts.overrides.watch(roles::onTopicChanged);
+        parts.configs.watch(entity -> {
+            if (entity.type() == ConfigEntity.Type.TOPIC) {
+                roles.reconfigure(topic -> topic.equals(entity.name()));
+            }
+        });
+        config.onTopicDefaultsChange(() -> roles.reconfigure(topic -> true));
         parts.logs.onDirectoryOffline(() -> {
             parts.reportFailedDirectory.run();
             roles.onDirectoryOffline();
@@ -198,7 +206,7 @@ public final class Broker implements AutoCloseable {
         handlers.addAll(TransactionHandlers.of(transactions, producerIds, metadata, topics::createMissing));
         handlers.addAll(GroupHandlers.of(groups, config, metadata, check, topics::createMissing));
         handlers.add(new DescribeLogDirsHandler(parts.logs, workers));
-        handlers.add(new DescribeConfigsHandler(config, parts.id, metadata, parts.overrides, workers));
+        handlers.add(new DescribeConfigsHandler(config, parts.id, metadata, parts.configs, workers));
         return handlers;
     }
 

@@ -132,6 +132,21 @@ public interface Admin extends AutoCloseable {
     AlterClientQuotasResult alterClientQuotas(
             Collection<ClientQuotaAlteration> entries, AlterClientQuotasOptions options);
 
+    default AlterConfigsResult alterConfigs(Map<ConfigResource, Config> configs) {
+        return alterConfigs(configs, new AlterConfigsOptions());
+    }
+
+    /** Replaces all of a resource's overrides: those that are left out are removed. */
+    AlterConfigsResult alterConfigs(Map<ConfigResource, Config> configs, AlterConfigsOptions options);
+
+    default AlterConfigsResult incrementalAlterConfigs(Map<ConfigResource, Collection<AlterConfigOp>> changes) {
+        return incrementalAlterConfigs(changes, new AlterConfigsOptions());
+    }
+
+    /** The changes to one resource are made together or not at all. */
+    AlterConfigsResult incrementalAlterConfigs(
+            Map<ConfigResource, Collection<AlterConfigOp>> changes, AlterConfigsOptions options);
+
     default DescribeClusterResult describeCluster() {
         return describeCluster(new DescribeClusterOptions());
     }

@@ -26,7 +26,8 @@ public record ConfigEntry(
         DYNAMIC_BROKER_CONFIG,
         DYNAMIC_DEFAULT_BROKER_CONFIG,
         STATIC_BROKER_CONFIG,
-        DEFAULT_CONFIG;
+        DEFAULT_CONFIG,
+        DYNAMIC_BROKER_LOGGER_CONFIG;
 
         private static ConfigSource forId(int id) {
             return id > 0 && id < values().length ? values()[id] : UNKNOWN;

@@ -111,8 +111,21 @@ public final class KafkaAdminClient extends AdminClient {
 
     @Override
     public DescribeConfigsResult describeConfigs(Collection<ConfigResource> resources, DescribeConfigsOptions options) {
-        ConfigQuery query = new ConfigQuery(links, options.includeSynonyms(), options.includeDocumentation());
-        return new DescribeConfigsResult(published(query.describe(resources, deadline(options))));
+        return new DescribeConfigsResult(
+                published(new ConfigCalls(links, deadline(options)).describe(resources, options)));
+    }
+
+    @Override
+    public AlterConfigsResult alterConfigs(Map<ConfigResource, Config> configs, AlterConfigsOptions options) {
+        return new AlterConfigsResult(published(
+                new ConfigCalls(links, deadline(options)).replace(Map.copyOf(configs), options.shouldValidateOnly())));
+    }
+
+    @Override
+    public AlterConfigsResult incrementalAlterConfigs(
+            Map<ConfigResource, Collection<AlterConfigOp>> changes, AlterConfigsOptions options) {
+        return new AlterConfigsResult(published(
+                new ConfigCalls(links, deadline(options)).alter(Map.copyOf(changes), options.shouldValidateOnly())));
     }
 
     @Override

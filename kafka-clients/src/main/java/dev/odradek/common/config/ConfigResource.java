@@ -5,7 +5,10 @@ public record ConfigResource(Type type, String name) {
     /** The kinds of resource. */
     public enum Type {
         TOPIC(2),
-        BROKER(4);
+        BROKER(4),
+        /** The levels of one broker's loggers. */
+        BROKER_LOGGER(8),
+        UNKNOWN(0);
 
         private final byte id;
 
@@ -15,6 +18,15 @@ public record ConfigResource(Type type, String name) {
 
         public byte id() {
             return id;
+        }
+
+        public static Type forId(byte id) {
+            for (Type type : values()) {
+                if (type.id == id) {
+                    return type;
+                }
+            }
+            return UNKNOWN;
         }
     }
 

@@ -14,7 +14,7 @@ import dev.odradek.server.metadata.ClusterView;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.TopicNames;
 import dev.odradek.server.network.RequestContext;
-import dev.odradek.server.zk.TopicOverrides;
+import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.ZkException;
 import java.util.List;
 import java.util.Map;
@@ -30,15 +30,11 @@ public final class DescribeConfigsHandler implements ApiHandler<DescribeConfigsR
     private final BrokerConfig config;
     private final int brokerId;
     private final MetadataCache metadata;
-    private final TopicOverrides overrides;
+    private final ConfigStore overrides;
     private final Executor blockingReads;
 
     public DescribeConfigsHandler(
-            BrokerConfig config,
-            int brokerId,
-            MetadataCache metadata,
-            TopicOverrides overrides,
-            Executor blockingReads) {
+            BrokerConfig config, int brokerId, MetadataCache metadata, ConfigStore overrides, Executor blockingReads) {
         this.config = config;
         this.brokerId = brokerId;
         this.metadata = metadata;
@@ -71,7 +67,7 @@ public final class DescribeConfigsHandler implements ApiHandler<DescribeConfigsR
                 .toList();
         Map<String, Map<String, String>> stored;
         try {
-            stored = topics.isEmpty() ? Map.of() : overrides.read(topics);
+            stored = topics.isEmpty() ? Map.of() : overrides.readTopics(topics);
         } catch (ZkException e) {
             return refuseAll(request, ErrorCode.REQUEST_TIMED_OUT, "ZooKeeper cannot be read: " + e.getMessage());
         }

@@ -14,10 +14,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A broker's checked settings. Immutable. Whatever is wrong with them is thrown as a ConfigException. */
+/**
+ * A broker's checked settings. Whatever is wrong with its file is thrown as a ConfigException. Thread-safe; only the
+ * {@linkplain Setting#isLive live} keys ever change.
+ */
 public final class BrokerConfig {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerConfig.class);
 
@@ -28,19 +32,17 @@ public final class BrokerConfig {
             BrokerKeys.ADVERTISED_LISTENERS.name(),
             BrokerKeys.INTER_BROKER_LISTENER_NAME.name());
 
-    private final Settings settings;
     private final Listeners listeners;
     private final List<Path> logDirs;
-    private final Map<String, Object> topicDefaults;
-    private final Settings plainTopic;
+    private final List<Runnable> changeListeners = new CopyOnWriteArrayList<>();
+    private final List<Runnable> topicDefaultListeners = new CopyOnWriteArrayList<>();
+    private volatile BrokerValues values;
 
     private BrokerConfig(Map<String, String> given) {
         Safeguards.check(given);
-        settings = parse(given);
-        listeners = Listeners.of(settings);
-        logDirs = parseLogDirs(settings.isSet(BrokerKeys.LOG_DIRS) ? BrokerKeys.LOG_DIRS : BrokerKeys.LOG_DIR);
-        topicDefaults = inheritedByTopics();
-        plainTopic = resolveTopic(Map.of());
+        values = new BrokerValues(withBrokerId(given), Map.of(), Map.of());
+        listeners = Listeners.of(values.inForce);
+        logDirs = parseLogDirs(isSet(BrokerKeys.LOG_DIRS) ? BrokerKeys.LOG_DIRS : BrokerKeys.LOG_DIR);
 
         if (get(BrokerKeys.BROKER_ID_GENERATION_ENABLE)) {
             requireAtMost(BrokerKeys.BROKER_ID, BrokerKeys.RESERVED_BROKER_MAX_ID);
@@ -70,17 +72,46 @@ public final class BrokerConfig {
         return config;
     }
 
+    /** Puts what ZooKeeper holds in force, over the file. A key or value that cannot be used is logged and left out. */
+    public synchronized void apply(Map<String, String> clusterDefaults, Map<String, String> own) {
+        BrokerValues before = values;
+        values = new BrokerValues(
+                before.file, BrokerOverrideRules.usable(clusterDefaults), BrokerOverrideRules.usable(own));
+        if (values.clusterDefaults.equals(before.clusterDefaults) && values.own.equals(before.own)) {
+            return;
+        }
+        LOG.info(
+                "ZooKeeper sets {} for this broker and {} for all",
+                new TreeMap<>(values.own),
+                new TreeMap<>(values.clusterDefaults));
+        changeListeners.forEach(Runnable::run);
+        if (!values.givesTopicsTheSameAs(before)) {
+            topicDefaultListeners.forEach(Runnable::run);
+        }
+    }
+
+    /** {@code listener} runs after a live key may have changed, never on an event loop, and one at a time. */
+    public void onChange(Runnable listener) {
+        changeListeners.add(listener);
+    }
+
+    /** Like {@link #onChange}, but only when {@link #topicSettings} has another answer. */
+    public void onTopicDefaultsChange(Runnable listener) {
+        topicDefaultListeners.add(listener);
+    }
+
+    /** The value in force. */
     public <T> T get(Setting<T> setting) {
-        return settings.get(setting);
+        return values.inForce.get(setting);
     }
 
     /** For the keys that have no default, such as broker.rack. */
     public <T> Optional<T> find(Setting<T> setting) {
-        return settings.find(setting);
+        return values.inForce.find(setting);
     }
 
     public boolean isSet(Setting<?> setting) {
-        return settings.isSet(setting);
+        return values.inForce.isSet(setting);
     }
 
     /** Absolute, distinct and never empty. */
@@ -110,7 +141,7 @@ public final class BrokerConfig {
      * an override that cannot be used is logged and left out.
      */
     public Settings topicSettings(Map<String, String> overrides) {
-        return overrides.isEmpty() ? plainTopic : resolveTopic(TopicOverrideRules.usable(overrides));
+        return values.topicSettings(overrides);
     }
 
     /** Checks the overrides that a user asks for. */
@@ -118,17 +149,15 @@ public final class BrokerConfig {
         overrides.forEach(TopicOverrideRules::check);
     }
 
-    /** What a topic without overrides has for this key. */
-    Object topicDefault(Setting<?> topicKey) {
-        return topicDefaults.getOrDefault(
-                topicKey.name(), topicKey.defaultValue().orElseThrow());
+    BrokerValues values() {
+        return values;
     }
 
     /** As in Kafka, node.id stands in for broker.id. */
-    private static Settings parse(Map<String, String> given) {
+    private static Map<String, String> withBrokerId(Map<String, String> given) {
         Settings parsed = BrokerKeys.TABLE.parse(given);
         if (!parsed.isSet(BrokerKeys.NODE_ID)) {
-            return parsed;
+            return given;
         }
         int nodeId = parsed.get(BrokerKeys.NODE_ID);
         int brokerId = parsed.get(BrokerKeys.BROKER_ID);
@@ -138,32 +167,7 @@ public final class BrokerConfig {
         }
         Map<String, String> named = new HashMap<>(given);
         named.put(BrokerKeys.BROKER_ID.name(), String.valueOf(nodeId));
-        return BrokerKeys.TABLE.parse(named);
-    }
-
-    private Settings resolveTopic(Map<String, String> overrides) {
-        Map<String, Object> values = new HashMap<>(topicDefaults);
-        values.putAll(overrides);
-        Settings topic = TopicKeys.TABLE.parse(values);
-        for (Setting<Long> limit :
-                List.of(TopicKeys.MESSAGE_TIMESTAMP_BEFORE_MAX_MS, TopicKeys.MESSAGE_TIMESTAMP_AFTER_MAX_MS)) {
-            if (topic.get(limit) == Long.MAX_VALUE) {
-                values.put(limit.name(), topic.get(TopicKeys.MESSAGE_TIMESTAMP_DIFFERENCE_MAX_MS));
-            }
-        }
-        return TopicKeys.TABLE.parse(values);
-    }
-
-    private Map<String, Object> inheritedByTopics() {
-        Map<String, Object> values = new HashMap<>();
-        for (Setting<?> topicKey : TopicKeys.TABLE.all()) {
-            for (Synonym synonym : BrokerKeys.synonymsOf(topicKey)) {
-                if (isSet(synonym.brokerKey())) {
-                    values.putIfAbsent(topicKey.name(), synonym.toTopicValue(get(synonym.brokerKey())));
-                }
-            }
-        }
-        return values;
+        return named;
     }
 
     private List<Path> parseLogDirs(Setting<String> key) {

@@ -151,6 +151,13 @@ public final class BrokerKeys {
             .byDefault(5000L)
             .atLeast(1)
             .help("How often the high watermarks are saved to disk.");
+    public static final Setting<Long> LEADER_REPLICATION_THROTTLED_RATE = rate("leader.replication.throttled.rate")
+            .help("The bytes a second that this broker sends for all its leader.replication.throttled.replicas.");
+    public static final Setting<Long> FOLLOWER_REPLICATION_THROTTLED_RATE = rate("follower.replication.throttled.rate")
+            .help("The bytes a second that this broker fetches for all its follower.replication.throttled.replicas.");
+    public static final Setting<Long> REPLICA_ALTER_LOG_DIRS_IO_MAX_BYTES_PER_SECOND =
+            rate("replica.alter.log.dirs.io.max.bytes.per.second")
+                    .help("The bytes a second that this broker copies between its log directories.");
     public static final Setting<Integer> MIN_INSYNC_REPLICAS =
             defaultOf(TopicKeys.MIN_INSYNC_REPLICAS, "min.insync.replicas");
     public static final Setting<Boolean> UNCLEAN_LEADER_ELECTION_ENABLE =
@@ -199,6 +206,7 @@ public final class BrokerKeys {
             .atLeast(1)
             .help("The threads that load each log directory at start. If unset, there is at least one for each core.");
     public static final Setting<Long> LOG_RETENTION_MS = TABLE.ofLong("log.retention.ms")
+            .live()
             .allowing(RETENTION, ms -> ms != 0)
             .help("The default of retention.ms. It wins over the minutes and the hours.");
     public static final Setting<Integer> LOG_RETENTION_MINUTES = TABLE.ofInt("log.retention.minutes")
@@ -217,10 +225,11 @@ public final class BrokerKeys {
             .atLeast(0)
             .help("Stands in for log.flush.interval.ms when that is unset.");
     public static final Setting<Long> LOG_ROLL_MS =
-            TABLE.ofLong("log.roll.ms").atLeast(1).help("The default of segment.ms. It wins over the hours.");
+            TABLE.ofLong("log.roll.ms").live().atLeast(1).help("The default of segment.ms. It wins over the hours.");
     public static final Setting<Integer> LOG_ROLL_HOURS =
             TABLE.ofInt("log.roll.hours").byDefault(168).atLeast(1).help("The default of segment.ms, in hours.");
     public static final Setting<Long> LOG_ROLL_JITTER_MS = TABLE.ofLong("log.roll.jitter.ms")
+            .live()
             .atLeast(0)
             .help("The default of segment.jitter.ms. It wins over the hours.");
     public static final Setting<Integer> LOG_ROLL_JITTER_HOURS = TABLE.ofInt("log.roll.jitter.hours")
@@ -402,9 +411,26 @@ public final class BrokerKeys {
         return SYNONYMS.getOrDefault(topicKey, List.of());
     }
 
+    /** The keys that set the same as {@code brokerKey}, itself included, the strongest first. */
+    static List<Setting<?>> rivalsOf(Setting<?> brokerKey) {
+        for (List<Synonym> synonyms : SYNONYMS.values()) {
+            List<Setting<?>> keys =
+                    synonyms.stream().<Setting<?>>map(Synonym::brokerKey).toList();
+            if (keys.contains(brokerKey)) {
+                return keys;
+            }
+        }
+        return List.of(brokerKey);
+    }
+
+    private static Setting.Builder<Long> rate(String name) {
+        return TABLE.ofLong(name).live().byDefault(Long.MAX_VALUE).atLeast(0);
+    }
+
     private static <T> Setting<T> defaultOf(Setting<T> topicKey, String name) {
-        Setting<T> brokerKey =
-                TABLE.like(name, topicKey).help(topicKey.help() + " A topic overrides it with " + topicKey + ".");
+        Setting<T> brokerKey = TABLE.like(name, topicKey)
+                .live()
+                .help(topicKey.help() + " A topic overrides it with " + topicKey + ".");
         add(topicKey, new Synonym(brokerKey, null));
         return brokerKey;
     }

@@ -22,7 +22,7 @@ public record DescribedSetting(Setting<?> setting, @Nullable String value, List<
         List<DescribedSetting> described = new ArrayList<>();
         for (Setting<?> key : TopicKeys.TABLE.all()) {
             List<Origin> origins = new ArrayList<>();
-            Object value = broker.topicDefault(key);
+            Object value = broker.values().topicDefault(key);
             String override = usable.get(key.name());
             if (override != null) {
                 value = key.parse(override);

@@ -55,8 +55,13 @@ final class IdleKeys {
         return notes;
     }
 
+    /** Whether Apache Kafka has this key, be it for the broker or for one listener. */
+    static boolean isKafkaKey(String key) {
+        return KafkaKeys.NAMES.contains(key.replaceFirst("^listener\\.name\\.[^.]+\\.([^.]+\\.(?=sasl\\.))?", ""));
+    }
+
     private static String explainForeign(String key) {
-        if (KafkaKeys.NAMES.contains(key.replaceFirst("^listener\\.name\\.[^.]+\\.([^.]+\\.(?=sasl\\.))?", ""))) {
+        if (isKafkaKey(key)) {
             return key + " is a Kafka setting that Odradek does not use";
         }
         String suggestion = Optional.ofNullable(MEANT.get(key))
@@ -67,7 +72,7 @@ final class IdleKeys {
         return key + " is not a broker setting and is ignored, as it is by Kafka." + suggestion;
     }
 
-    private static Optional<String> brokerKeyForTopicKey(String key) {
+    static Optional<String> brokerKeyForTopicKey(String key) {
         return TopicKeys.TABLE
                 .find(key)
                 .flatMap(topicKey -> BrokerKeys.synonymsOf(topicKey).stream().findFirst())

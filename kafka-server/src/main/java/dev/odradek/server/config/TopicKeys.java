@@ -9,7 +9,6 @@ public final class TopicKeys {
     public static final SettingTable TABLE = new SettingTable();
 
     private static final String FIXED_LEVELS = "each codec runs at its default level";
-    private static final String NO_THROTTLE = "replication is not throttled";
     private static final String NO_TIERED_STORAGE = "there is no tiered storage";
     private static final String ONLY_FORMAT_2 = "only record format 2 is written and served";
     private static final String REPLICA_LIST = "PARTITION:BROKER pairs, or *";
@@ -132,13 +131,11 @@ public final class TopicKeys {
                     "leader.replication.throttled.replicas")
             .byDefault(List.of())
             .allowing(REPLICA_LIST, TopicKeys::isReplicaList)
-            .withoutEffect(NO_THROTTLE)
             .help("The replicas that are throttled when they serve followers.");
     public static final Setting<List<String>> FOLLOWER_REPLICATION_THROTTLED_REPLICAS = TABLE.ofList(
                     "follower.replication.throttled.replicas")
             .byDefault(List.of())
             .allowing(REPLICA_LIST, TopicKeys::isReplicaList)
-            .withoutEffect(NO_THROTTLE)
             .help("The replicas that are throttled when they fetch from the leader.");
     public static final Setting<String> MESSAGE_FORMAT_VERSION = TABLE.ofString("message.format.version")
             .byDefault("3.0-IV1")

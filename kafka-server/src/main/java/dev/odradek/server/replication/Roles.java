@@ -1,5 +1,6 @@
 package dev.odradek.server.replication;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.odradek.common.TopicPartition;
@@ -25,6 +26,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -264,12 +266,15 @@ public final class Roles implements AutoCloseable {
         return delete && !logs.delete(id) ? ErrorCode.KAFKA_STORAGE_ERROR : ErrorCode.NONE;
     }
 
-    public synchronized void onTopicChanged(String topic) {
-        List<Replica> affected = replicas.all().stream()
-                .filter(replica -> replica.id().topic().equals(topic))
-                .toList();
+    /** Gives the replicas of these topics their current settings. */
+    public synchronized void reconfigure(Predicate<String> topics) {
+        Map<String, List<Replica>> affected = replicas.all().stream()
+                .filter(replica -> topics.test(replica.id().topic()))
+                .collect(groupingBy(replica -> replica.id().topic()));
         if (!affected.isEmpty()) {
-            settingsOf(Set.of(topic)).values().forEach(settings -> affected.forEach(it -> it.configure(settings)));
+            settingsOf(affected.keySet())
+                    .forEach((topic, settings) ->
+                            affected.getOrDefault(topic, List.of()).forEach(replica -> replica.configure(settings)));
         }
     }
 

@@ -22,7 +22,7 @@ record ZkPaths(String root) {
         }
         nodes.addAll(List.of(brokers(), brokerIds(), topics(), brokerSequence()));
         nodes.addAll(List.of(root + "/admin", deletionMarkers(), producerIdBlock()));
-        nodes.addAll(List.of(root + "/config", configChanges(), topicConfigs()));
+        nodes.addAll(List.of(configs(), configChanges(), topicConfigs()));
         Stream.of("/config/clients", "/config/users", "/config/brokers", "/config/ips", "/cluster", "/consumers")
                 .forEach(node -> nodes.add(root + node));
         nodes.addAll(List.of(root + "/isr_change_notification", logDirEvents()));
@@ -91,6 +91,14 @@ record ZkPaths(String root) {
 
     String deletionMarker(String topic) {
         return deletionMarkers() + "/" + topic;
+    }
+
+    String configs() {
+        return root + "/config";
+    }
+
+    String config(ConfigEntity entity) {
+        return configs() + "/" + entity.path();
     }
 
     String topicConfigs() {

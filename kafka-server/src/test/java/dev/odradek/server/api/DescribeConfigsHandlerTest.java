@@ -12,7 +12,7 @@ import dev.odradek.protocol.message.DescribeConfigsResponse.Synonym;
 import dev.odradek.protocol.message.UpdateMetadataRequest;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.metadata.MetadataCache;
-import dev.odradek.server.zk.TopicOverrides;
+import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.ZkClient;
 import java.util.HashMap;
 import java.util.List;
@@ -59,7 +59,7 @@ class DescribeConfigsHandlerTest {
                 .topicStates(List.of(new UpdateMetadataRequest.Topic()
                         .topicName("orders")
                         .partitionStates(List.of(new UpdateMetadataRequest.Partition())))));
-        handler = new DescribeConfigsHandler(config, 1001, metadata, new TopicOverrides(zk), Runnable::run);
+        handler = new DescribeConfigsHandler(config, 1001, metadata, new ConfigStore(zk), Runnable::run);
     }
 
     @AfterAll

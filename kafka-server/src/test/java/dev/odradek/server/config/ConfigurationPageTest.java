@@ -35,6 +35,8 @@ class ConfigurationPageTest {
 
             ## Broker keys
 
+            A key marked as live can also be [changed while the broker runs](dynamic-settings.md).
+
             %s
 
             ## Topic keys
@@ -100,7 +102,8 @@ class ConfigurationPageTest {
         String brokerKeys = BrokerKeys.synonymsOf(setting).stream()
                 .map(synonym -> code(synonym.brokerKey().name()))
                 .collect(joining(", "));
-        return setting.help()
+        return (setting.isLive() ? "**Live.** " : "")
+                + setting.help()
                 + (brokerKeys.isEmpty() ? "" : " Broker: " + brokerKeys + ".")
                 + setting.noEffectNote().map(note -> " **" + note + "**").orElse("");
     }

@@ -2,13 +2,10 @@ package dev.odradek.server.zk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.odradek.server.support.StartupException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 class ZkClientTest {
@@ -59,29 +56,5 @@ class ZkClientTest {
         assertThat(BrokerDirectory.read(zooKeeper.address(), Duration.ofSeconds(20)))
                 .isEmpty();
         assertThat(zooKeeper.stat("")).isNull();
-    }
-
-    @Test
-    void readsOverridesAndReportsOnlyNewChangesToTopics() throws Exception {
-        zooKeeper.put("/config/topics/a", "{\"version\":1,\"config\":{\"retention.ms\":\"5\"}}");
-        zooKeeper.put("/config/topics/broken", "{\"config\":[");
-        notice(0, "{\"version\":2,\"entity_path\":\"topics/earlier\"}");
-        try (ZkClient zk = ZkClient.connect(zooKeeper.config())) {
-            TopicOverrides overrides = new TopicOverrides(zk);
-            assertThat(overrides.read(List.of("a", "broken", "absent")))
-                    .isEqualTo(Map.of("a", Map.of("retention.ms", "5"), "broken", Map.of(), "absent", Map.of()));
-
-            List<String> changed = new CopyOnWriteArrayList<>();
-            overrides.watch(changed::add);
-            notice(1, "{\"version\":2,\"entity_path\":\"brokers/0\"}");
-            notice(2, "nonsense");
-            notice(3, "{\"version\":2,\"entity_path\":\"topics/a\"}");
-            notice(4, "{\"version\":1,\"entity_type\":\"topics\",\"entity_name\":\"b\"}");
-            await().untilAsserted(() -> assertThat(changed).containsExactly("a", "b"));
-        }
-    }
-
-    private void notice(int sequence, String json) throws Exception {
-        zooKeeper.put("/config/changes/config_change_%010d".formatted(sequence), json);
     }
 }
