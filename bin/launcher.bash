@@ -157,9 +157,10 @@ detach() {
   done
 }
 
-# A process that has ended but that its parent has not collected, as in many containers, does not count.
+# A process that has ended but that its parent has not collected (Z), as in many containers, does not count. Linux shows
+# Z once the first thread has ended, though, and ports and file locks are held while it has others (l).
 is_running() {
-  [[ $(ps -o stat= -p "$1") =~ ^\ *[^Z\ ] ]]
+  [[ $(ps -o stat= -p "$1") =~ ^\ *([^Z\ ]|Z.*l) ]]
 }
 
 # servers CLASS [TEXT]: prints the ids of this installation's processes that run CLASS and have TEXT in their command.

@@ -1,5 +1,6 @@
 package dev.odradek.tests.operation;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static dev.odradek.tests.harness.Installation.CHECKOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,6 +38,16 @@ class LauncherIT {
                 .env("JAVA_HOME", javaHome("17.0.1"))
                 .env("LOG_DIR", "my logs")
                 .in(folder);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Sl, running", "Zl, running", "Zsl+, running", "Z, ended", "Zs+, ended", "'', ended"})
+    void aProcessCountsAsRunningUntilItsLastThreadHasLetGoOfItsPorts(String state, String verdict) {
+        String script = "source \"$1\"; ps() { echo \" $STATE\"; }; is_running 1 && echo running || echo ended";
+        var outcome = new Program("bash", "bash", "-c", script, "-", CHECKOUT.home().resolve("bin/launcher.bash"))
+                .env("STATE", state)
+                .run();
+        assertThat(outcome.assertSucceeded().stdout()).isEqualToIgnoringNewLines(verdict);
     }
 
     @Test
