@@ -5,6 +5,7 @@ import dev.odradek.protocol.Message;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.Request;
 import dev.odradek.protocol.RequestHeader;
+import dev.odradek.protocol.Throttled;
 import dev.odradek.protocol.WireReader;
 import dev.odradek.protocol.WireWriter;
 import dev.odradek.protocol.message.ApiKey;
@@ -40,8 +41,14 @@ public final class Connection {
     private final Deque<InFlight<?>> inFlight = new ArrayDeque<>();
     private final Alarm alarm;
     private int nextCorrelationId;
+
+    /** All the time for which the broker has said that it will not read, which does not count toward a timeout. */
+    private long throttledMs;
+
+    private long throttledUntilMs = Alarm.nowMs();
     private @Nullable IOException failure;
 
+    /** {@code deadlineMs} is on a clock that is behind by {@link #throttledMs}. */
     private record InFlight<R extends Message>(
             RequestHeader header, Request<R> request, long deadlineMs, CompletableFuture<R> response) {}
 
@@ -95,8 +102,9 @@ public final class Connection {
 
     public <R extends Message> CompletableFuture<R> send(Request<R> request, int version, long timeoutMs) {
         try {
-            long deadlineMs = Alarm.deadlineIn(timeoutMs);
-            InFlight<R> call = new InFlight<>(write(request, version), request, deadlineMs, new CompletableFuture<>());
+            long deadlineMs = Math.max(Alarm.nowMs(), throttledUntilMs) + Math.min(timeoutMs, Alarm.NEVER / 2);
+            InFlight<R> call = new InFlight<>(
+                    write(request, version), request, deadlineMs - throttledMs, new CompletableFuture<>());
             inFlight.add(call);
             alarm.ringBy(deadlineMs);
             channel.flush();
@@ -144,12 +152,12 @@ public final class Connection {
     private void onAlarm() {
         long nowMs = Alarm.nowMs();
         for (InFlight<?> call : inFlight) {
-            if (call.deadlineMs <= nowMs) {
+            if (call.deadlineMs + throttledMs <= nowMs) {
                 fail(new SocketTimeoutException(
                         address + " did not answer " + call.header.api().title() + " in time"));
                 return;
             }
-            alarm.ringBy(call.deadlineMs);
+            alarm.ringBy(call.deadlineMs + throttledMs);
         }
     }
 
@@ -170,6 +178,12 @@ public final class Connection {
         call.header.readResponseHeader(in);
         R response = call.request.readResponse(in, call.header.version());
         inFlight.remove();
+        if (response instanceof Throttled throttled && throttled.throttleTimeMs() > 0) {
+            long nowMs = Alarm.nowMs();
+            long pausedFromMs = Math.max(nowMs, throttledUntilMs);
+            throttledUntilMs = Math.max(pausedFromMs, nowMs + throttled.throttleTimeMs());
+            throttledMs += throttledUntilMs - pausedFromMs;
+        }
         call.response.complete(response);
     }
 

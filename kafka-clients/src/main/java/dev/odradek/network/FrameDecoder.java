@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * arrive and not with the length that was announced.
  */
 public final class FrameDecoder extends ChannelInboundHandlerAdapter {
+    /** The user event that follows each growth of a frame's buffer. */
+    public static final Object GROWN = new Object();
+
     private static final int GROWTH_FACTOR = 4;
 
     private final int maxFrameBytes;
@@ -19,14 +22,25 @@ public final class FrameDecoder extends ChannelInboundHandlerAdapter {
     private int lengthBytesRead;
     private @Nullable ByteBuf partial;
     private boolean failed;
+    private long bytesRead;
 
     public FrameDecoder(int maxFrameBytes) {
         this.maxFrameBytes = maxFrameBytes;
     }
 
+    public long bytesRead() {
+        return bytesRead;
+    }
+
+    /** What the unfinished frame will take after its next growth, or 0 if there is none. */
+    public int nextCapacityBytes() {
+        return partial == null ? 0 : (int) Math.min(length, (long) partial.capacity() * GROWTH_FACTOR);
+    }
+
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf in = (ByteBuf) message;
+        bytesRead += in.readableBytes();
         try {
             while (!failed && !context.isRemoved() && readLength(in)) {
                 ByteBuf frame = readBody(context, in);
@@ -67,13 +81,17 @@ public final class FrameDecoder extends ChannelInboundHandlerAdapter {
             return null;
         }
         int room = (int) Math.min(length, (long) (have + arriving) * GROWTH_FACTOR);
+        boolean grows = partial == null || partial.writableBytes() < arriving;
         if (partial == null) {
             partial = context.alloc().directBuffer(room, length);
-        } else if (partial.writableBytes() < arriving) {
+        } else if (grows) {
             partial.capacity(room);
         }
         partial.writeBytes(in, arriving);
         if (partial.readableBytes() < length) {
+            if (grows) {
+                context.fireUserEventTriggered(GROWN);
+            }
             return null;
         }
         ByteBuf frame = partial;

@@ -8,6 +8,7 @@ import io.netty.channel.Channel;
 import io.netty.util.ReferenceCounted;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the protocol's types. Large payloads are not copied: they become parts of their own between the buffers. */
@@ -15,11 +16,14 @@ public final class WireWriter {
     /** Below this, a copy costs less than a separate write. */
     private static final int COPY_BELOW_BYTES = 4096;
 
+    private static final Consumer<ErrorCode> UNHEARD = error -> {};
+
     private final ByteBufAllocator allocator;
     private final int copyBelowBytes;
     private final List<ReferenceCounted> finishedParts = new ArrayList<>();
     private long finishedBytes;
     private ByteBuf buffer;
+    private Consumer<ErrorCode> errorListener = UNHEARD;
 
     WireWriter(ByteBufAllocator allocator, int copyBelowBytes) {
         this.allocator = allocator;
@@ -37,7 +41,14 @@ public final class WireWriter {
 
     /** Writes one response as a frame, without flushing. Nothing is written if encoding throws. */
     public static void writeResponse(Channel channel, RequestHeader header, Message body) {
+        writeResponse(channel, header, body, UNHEARD);
+    }
+
+    /** {@code errorListener} hears each error in the response, however deep it lies. */
+    public static void writeResponse(
+            Channel channel, RequestHeader header, Message body, Consumer<ErrorCode> errorListener) {
         writeFrame(channel, header.version(), (out, version) -> {
+            out.errorListener = errorListener;
             header.writeResponseHeader(out);
             body.write(out, version);
         });
@@ -111,6 +122,9 @@ public final class WireWriter {
 
     public void writeError(ErrorCode value) {
         buffer.writeShort(value.code());
+        if (value != ErrorCode.NONE) {
+            errorListener.accept(value);
+        }
     }
 
     public void writeUnsignedVarint(int value) {

@@ -12,6 +12,7 @@ import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -73,6 +74,19 @@ class BrokerLinkTest {
 
         assertThatThrownBy(hasty::get).hasCauseInstanceOf(SocketTimeoutException.class);
         assertThatThrownBy(patient::get).hasCauseInstanceOf(SocketTimeoutException.class);
+    }
+
+    @Test
+    void timeInWhichTheBrokerSaidThatItWouldNotReadIsNoTimeout() throws Exception {
+        var throttled = send(0, LONG_MS);
+        broker.next(ApiKey.HEARTBEAT).answer(new HeartbeatResponse().throttleTimeMs((int) LONG_MS));
+        throttled.get();
+
+        var hasty = send(1, 1);
+        var held = broker.next(ApiKey.HEARTBEAT);
+        loops.next().schedule(() -> held.answer(new HeartbeatResponse()), 50, TimeUnit.MILLISECONDS);
+
+        assertThat(hasty.get()).isNotNull();
     }
 
     @Test

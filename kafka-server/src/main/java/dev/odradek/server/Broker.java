@@ -8,6 +8,7 @@ import dev.odradek.server.api.DescribeConfigsHandler;
 import dev.odradek.server.api.DescribeLogDirsHandler;
 import dev.odradek.server.api.Dispatcher;
 import dev.odradek.server.api.GroupHandlers;
+import dev.odradek.server.api.QuotaHandlers;
 import dev.odradek.server.api.ReplicaHandlers;
 import dev.odradek.server.api.TransactionHandlers;
 import dev.odradek.server.config.BrokerConfig;
@@ -27,6 +28,8 @@ import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.TopicNames;
 import dev.odradek.server.metrics.Metrics;
 import dev.odradek.server.network.ServerSockets;
+import dev.odradek.server.quota.Quotas;
+import dev.odradek.server.quota.StoredQuotas;
 import dev.odradek.server.replication.Markers;
 import dev.odradek.server.replication.Replicas;
 import dev.odradek.server.replication.Roles;
@@ -115,7 +118,9 @@ public final class Broker implements AutoCloseable {
                 self.id(),
                 config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS));
         Controller controller = new Controller(config, self.id(), zk, loops);
-        Dispatcher dispatcher = new Dispatcher(handlers(new Parts(
+        Quotas quotas = new Quotas(config);
+        new StoredQuotas(configs).applyTo(quotas);
+        List<ApiHandler<?, ?>> handlers = handlers(new Parts(
                 self.id(),
                 clusterId,
                 logs,
@@ -123,11 +128,11 @@ public final class Broker implements AutoCloseable {
                 configs,
                 LogDirEvents.reporter(zk, self.id()),
                 toController,
-                controller)));
+                controller));
         stopSteps.push(sockets::close);
 
         registration.register(self);
-        sockets.serve(dispatcher);
+        sockets.serve(new Dispatcher(handlers, quotas), quotas::connectionRate, metrics);
         controller.start();
         stopSteps.push(controller::close);
         stopSteps.push(new ControlledShutdown(config, self.id(), epoch, toController)::run);
@@ -207,6 +212,7 @@ public final class Broker implements AutoCloseable {
         handlers.addAll(GroupHandlers.of(groups, config, metadata, check, topics::createMissing));
         handlers.add(new DescribeLogDirsHandler(parts.logs, workers));
         handlers.add(new DescribeConfigsHandler(config, parts.id, metadata, parts.configs, workers));
+        handlers.addAll(QuotaHandlers.of(new StoredQuotas(parts.configs), workers));
         return handlers;
     }
 

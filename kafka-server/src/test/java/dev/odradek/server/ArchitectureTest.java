@@ -22,6 +22,7 @@ class ArchitectureTest {
             "fetch",
             "replication",
             "log",
+            "quota",
             "zk",
             "network",
             "metadata",

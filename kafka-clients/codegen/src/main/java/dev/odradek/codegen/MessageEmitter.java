@@ -24,7 +24,9 @@ final class MessageEmitter {
         String response = definition.name() + "Response";
         boolean request = definition.apiKey() != null && !body.className().equals(response);
         out.line("/** " + definition.about() + " */");
-        String role = request ? "Request<" + response + ">" : "Message";
+        boolean throttled =
+                body.fields().stream().anyMatch(field -> field.name().equals("throttleTimeMs"));
+        String role = request ? "Request<" + response + ">" : throttled ? "Throttled" : "Message";
         out.block("public final class " + body.className() + " implements " + role, () -> {
             out.line("public static final int MAX_VERSION = "
                     + definition.versions().last() + ";");

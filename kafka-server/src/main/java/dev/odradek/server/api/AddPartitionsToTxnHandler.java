@@ -38,6 +38,11 @@ final class AddPartitionsToTxnHandler implements ApiHandler<AddPartitionsToTxnRe
     }
 
     @Override
+    public boolean isFromBroker(AddPartitionsToTxnRequest request, int version) {
+        return version >= FIRST_BATCHED_VERSION;
+    }
+
+    @Override
     public CompletableFuture<AddPartitionsToTxnResponse> handle(
             AddPartitionsToTxnRequest request, RequestContext context) {
         int version = context.version();

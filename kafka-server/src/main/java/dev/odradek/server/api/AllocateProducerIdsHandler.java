@@ -10,7 +10,8 @@ import dev.odradek.server.network.RequestContext;
 import java.util.concurrent.CompletableFuture;
 
 /** A broker asks the controller for a block of producer ids. */
-final class AllocateProducerIdsHandler implements ApiHandler<AllocateProducerIdsRequest, AllocateProducerIdsResponse> {
+final class AllocateProducerIdsHandler
+        implements BrokerApiHandler<AllocateProducerIdsRequest, AllocateProducerIdsResponse> {
     private final Controller controller;
 
     AllocateProducerIdsHandler(Controller controller) {

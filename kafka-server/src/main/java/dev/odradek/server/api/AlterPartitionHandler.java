@@ -9,7 +9,7 @@ import dev.odradek.server.network.RequestContext;
 import java.util.concurrent.CompletableFuture;
 
 /** A leader proposes ISR changes to the controller. */
-final class AlterPartitionHandler implements ApiHandler<AlterPartitionRequest, AlterPartitionResponse> {
+final class AlterPartitionHandler implements BrokerApiHandler<AlterPartitionRequest, AlterPartitionResponse> {
     private final Controller controller;
 
     AlterPartitionHandler(Controller controller) {

@@ -11,6 +11,11 @@ import java.util.concurrent.CompletableFuture;
 public interface ApiHandler<Q extends Request<R>, R extends Message> {
     ApiKey api();
 
+    /** Whether only a broker may send this request. No quota applies to it. */
+    default boolean isFromBroker(Q request, int version) {
+        return false;
+    }
+
     /**
      * Runs on an event loop and must not block; any thread may complete the future. The request stays valid until
      * then. A RefusedException, thrown or in the future, is answered through {@link #refuse}.

@@ -9,7 +9,8 @@ import dev.odradek.server.network.RequestContext;
 import java.util.concurrent.CompletableFuture;
 
 /** A stopping broker asks the controller to move its leaderships. */
-final class ControlledShutdownHandler implements ApiHandler<ControlledShutdownRequest, ControlledShutdownResponse> {
+final class ControlledShutdownHandler
+        implements BrokerApiHandler<ControlledShutdownRequest, ControlledShutdownResponse> {
     private final Controller controller;
 
     ControlledShutdownHandler(Controller controller) {

@@ -8,8 +8,10 @@ import dev.odradek.protocol.Request;
 import dev.odradek.protocol.RequestHeader;
 import dev.odradek.protocol.WireReader;
 import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.server.network.Meter;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.network.RequestSink;
+import dev.odradek.server.quota.Quotas;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -21,7 +23,7 @@ import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What every request goes through: the version check, decoding, its handler, and turning failures into answers. */
+/** What every request goes through: the version check, decoding, quotas, its handler, and turning failures into answers. */
 public final class Dispatcher implements RequestSink {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
@@ -34,8 +36,10 @@ public final class Dispatcher implements RequestSink {
 
     private final Map<ApiKey, ApiHandler<?, ?>> handlers = new EnumMap<>(ApiKey.class);
     private final ApiVersionsHandler versions = new ApiVersionsHandler(handlers.keySet());
+    private final Quotas quotas;
 
-    public Dispatcher(Collection<? extends ApiHandler<?, ?>> served) {
+    public Dispatcher(Collection<? extends ApiHandler<?, ?>> served, Quotas quotas) {
+        this.quotas = quotas;
         handlers.put(versions.api(), versions);
         served.forEach(handler -> handlers.put(handler.api(), handler));
     }
@@ -56,10 +60,18 @@ public final class Dispatcher implements RequestSink {
         throw new MalformedMessageException(api.title() + " version " + header.version() + " is not served");
     }
 
-    private static <Q extends Request<R>, R extends Message> CompletableFuture<R> run(
+    private <Q extends Request<R>, R extends Message> CompletableFuture<R> run(
             ApiHandler<Q, R> handler, Request<?> decoded, RequestContext context) {
         @SuppressWarnings("unchecked") // It was decoded by the key that the handler declares.
         Q request = (Q) decoded;
+        if (handler.isFromBroker(request, context.version())) {
+            context.markAsFromBroker();
+        } else {
+            Meter meter = quotas.meterFor(context);
+            if (meter != null) {
+                context.chargeTo(meter, request);
+            }
+        }
         CompletableFuture<R> response;
         try {
             response = handler.handle(request, context);

@@ -18,6 +18,12 @@ record FetchHandler(Fetches fetches) implements ApiHandler<FetchRequest, FetchRe
     }
 
     @Override
+    public boolean isFromBroker(FetchRequest request, int version) {
+        FetchRequest.ReplicaState state = request.replicaState();
+        return (state == null ? request.replicaId() : state.replicaId()) >= 0;
+    }
+
+    @Override
     public CompletableFuture<FetchResponse> handle(FetchRequest request, RequestContext context) {
         return fetches.fetch(request, context);
     }

@@ -20,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Takes the controller's leaders and followers, and answers once the leaders take writes. */
 record LeaderAndIsrHandler(ControlGate gate, Roles roles)
-        implements ApiHandler<LeaderAndIsrRequest, LeaderAndIsrResponse> {
+        implements BrokerApiHandler<LeaderAndIsrRequest, LeaderAndIsrResponse> {
 
     @Override
     public ApiKey api() {

@@ -28,6 +28,11 @@ record ListOffsetsHandler(Replicas replicas, Executor workers)
     }
 
     @Override
+    public boolean isFromBroker(ListOffsetsRequest request, int version) {
+        return request.replicaId() >= 0;
+    }
+
+    @Override
     public CompletableFuture<ListOffsetsResponse> handle(ListOffsetsRequest request, RequestContext context) {
         int version = context.version();
         Supplier<ListOffsetsResponse> answer = () -> answerEach(

@@ -25,6 +25,11 @@ record OffsetForLeaderEpochHandler(Replicas replicas)
     }
 
     @Override
+    public boolean isFromBroker(OffsetForLeaderEpochRequest request, int version) {
+        return request.replicaId() >= 0;
+    }
+
+    @Override
     public CompletableFuture<OffsetForLeaderEpochResponse> handle(
             OffsetForLeaderEpochRequest request, RequestContext context) {
         return CompletableFuture.completedFuture(answerEach(request, this::lookUp));

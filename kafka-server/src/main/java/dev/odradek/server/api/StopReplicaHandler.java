@@ -15,7 +15,7 @@ import java.util.function.Function;
 
 /** Stops replicas, and deletes those that the controller says to. Nothing else ever deletes a partition's log. */
 record StopReplicaHandler(ControlGate gate, Roles roles)
-        implements ApiHandler<StopReplicaRequest, StopReplicaResponse> {
+        implements BrokerApiHandler<StopReplicaRequest, StopReplicaResponse> {
     private record Order(TopicPartition id, int leaderEpoch, boolean delete) {}
 
     @Override

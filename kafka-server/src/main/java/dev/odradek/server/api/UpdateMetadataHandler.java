@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Takes the controller's view of the cluster, and answers once clients can see it. */
 record UpdateMetadataHandler(ControlGate gate, MetadataCache metadata)
-        implements ApiHandler<UpdateMetadataRequest, UpdateMetadataResponse> {
+        implements BrokerApiHandler<UpdateMetadataRequest, UpdateMetadataResponse> {
 
     @Override
     public ApiKey api() {

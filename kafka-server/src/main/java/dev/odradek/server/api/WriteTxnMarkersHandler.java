@@ -9,7 +9,8 @@ import dev.odradek.server.replication.Markers;
 import java.util.concurrent.CompletableFuture;
 
 /** Ends transactions in the partitions led here, for their coordinator or for an operator. */
-record WriteTxnMarkersHandler(Markers markers) implements ApiHandler<WriteTxnMarkersRequest, WriteTxnMarkersResponse> {
+record WriteTxnMarkersHandler(Markers markers)
+        implements BrokerApiHandler<WriteTxnMarkersRequest, WriteTxnMarkersResponse> {
     @Override
     public ApiKey api() {
         return ApiKey.WRITE_TXN_MARKERS;

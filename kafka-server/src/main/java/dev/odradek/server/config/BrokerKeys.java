@@ -103,6 +103,37 @@ public final class BrokerKeys {
     public static final Setting<Long> CONNECTIONS_MAX_IDLE_MS = TABLE.ofLong("connections.max.idle.ms")
             .byDefault(600_000L)
             .help("A connection that is silent for this long is closed. A negative value keeps it open.");
+    public static final Setting<Integer> MAX_CONNECTIONS = TABLE.ofInt("max.connections")
+            .live()
+            .byDefault(Integer.MAX_VALUE)
+            .atLeast(0)
+            .help("How many connections may be open. Further ones are closed.");
+    public static final Setting<Integer> MAX_CONNECTIONS_PER_IP = TABLE.ofInt("max.connections.per.ip")
+            .live()
+            .byDefault(Integer.MAX_VALUE)
+            .atLeast(0)
+            .help("How many connections one address may have open.");
+    public static final Setting<String> MAX_CONNECTIONS_PER_IP_OVERRIDES = TABLE.ofString(
+                    "max.connections.per.ip.overrides")
+            .live()
+            .byDefault("")
+            .checkedBy("HOST:COUNT,...", AddressLimits::checked)
+            .help("Addresses with another limit than max.connections.per.ip.");
+    public static final Setting<Integer> MAX_CONNECTION_CREATION_RATE = TABLE.ofInt("max.connection.creation.rate")
+            .live()
+            .byDefault(Integer.MAX_VALUE)
+            .atLeast(1)
+            .help("How many new connections are served in a second.");
+    public static final Setting<Long> QUEUED_MAX_REQUEST_BYTES = TABLE.ofLong("queued.max.request.bytes")
+            .byDefault(-1L)
+            .help(
+                    "The memory for requests of over 64 KiB, on all connections. Below 1, it is a quarter of the heap size.");
+    public static final Setting<Integer> QUOTA_WINDOW_NUM = TABLE.ofInt("quota.window.num")
+            .byDefault(11)
+            .atLeast(1)
+            .help("For how many windows a client may save up unused quota.");
+    public static final Setting<Integer> QUOTA_WINDOW_SIZE_SECONDS =
+            TABLE.ofInt("quota.window.size.seconds").byDefault(1).atLeast(1).help("The length of one such window.");
     public static final Setting<Integer> FETCH_MAX_BYTES = TABLE.ofInt("fetch.max.bytes")
             .byDefault(55 << 20)
             .atLeast(1024)

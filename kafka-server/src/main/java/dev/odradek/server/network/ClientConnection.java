@@ -1,13 +1,17 @@
 package dev.odradek.server.network;
 
+import dev.odradek.network.FrameDecoder;
+import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.MalformedMessageException;
 import dev.odradek.protocol.Message;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.RequestHeader;
+import dev.odradek.protocol.Throttled;
 import dev.odradek.protocol.WireReader;
 import dev.odradek.protocol.WireWriter;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ApiVersionsResponse;
+import dev.odradek.server.metrics.RequestMetrics;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -19,41 +23,58 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Keeps one connection's requests in order. A produce starts as soon as the produce before it has appended; any other
  * request runs alone. Responses leave in the order of the requests, with one flush for each pass of the event loop.
+ * A client that exceeds a quota is answered as usual and told of a pause, in which its next request does not start.
  */
 final class ClientConnection extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(ClientConnection.class);
 
     private static final int MAX_UNANSWERED = 1024;
 
-    /** With this many frames waiting, or one of this size, the socket is no longer read. */
-    private static final int MAX_BACKLOG_FRAMES = 8;
-
-    private static final int MAX_BACKLOG_BYTES = 64 * 1024;
-
     final Channel channel;
     final String listener;
     final InetSocketAddress peer;
 
+    final Backlog backlog;
+    final Pause pause;
+
     private final RequestSink sink;
-    private final Deque<ByteBuf> backlog = new ArrayDeque<>();
+    private final RequestMetrics metrics;
     private final Deque<Exchange> unanswered = new ArrayDeque<>();
     private final AtomicBoolean progressScheduled = new AtomicBoolean();
     private final Runnable progress = this::progress;
-    private long backlogBytes;
+    private final Consumer<ErrorCode> countError = this::countError;
+    private ApiKey answering = ApiKey.API_VERSIONS;
+
+    /** Time spent writing responses, which is charged with the next one. */
+    private long unchargedNs;
+
     private boolean aborted;
 
-    ClientConnection(Channel channel, InetSocketAddress peer, String listener, RequestSink sink) {
+    /** What a broker's connections share. */
+    record Shared(RequestSink sink, RequestMemory memory, RequestMetrics metrics) {}
+
+    ClientConnection(Channel channel, FrameDecoder decoder, InetSocketAddress peer, String listener, Shared shared) {
         this.channel = channel;
         this.peer = peer;
         this.listener = listener;
-        this.sink = sink;
+        this.sink = shared.sink;
+        this.metrics = shared.metrics;
+        this.backlog = new Backlog(channel, decoder, shared.memory.new Account(this::scheduleProgress), this::abort);
+        this.pause = new Pause(channel.eventLoop(), progress);
+    }
+
+    /** Serves nothing for this long. */
+    void delay(long delayNs) {
+        pause.extendTo(delayNs, System.nanoTime());
     }
 
     @Override
@@ -63,26 +84,31 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
             frame.release();
             return;
         }
-        backlog.add(frame);
-        backlogBytes += frame.readableBytes();
-        dispatchBacklog();
+        long nowNs = System.nanoTime();
+        backlog.add(frame, nowNs);
+        dispatchBacklog(nowNs);
     }
 
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
-        if (!backlog.isEmpty()) {
+        if (backlog.peek() != null) {
             scheduleProgress();
         }
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
+        if (backlog.peek() == null) {
+            pause.cancel();
+        }
         scheduleProgress();
     }
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof IdleStateEvent && unanswered.isEmpty()) {
+        if (event.equals(FrameDecoder.GROWN)) {
+            backlog.regulate(pause.isOn());
+        } else if (event instanceof IdleStateEvent && unanswered.isEmpty() && !pause.isOn()) {
             abort(new IOException("idle for connections.max.idle.ms"));
         }
     }
@@ -107,23 +133,28 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
 
     private void progress() {
         progressScheduled.set(false);
+        long nowNs = System.nanoTime();
         boolean wrote = false;
         while (!unanswered.isEmpty() && unanswered.element().response.isDone()) {
-            wrote |= respond(unanswered.remove());
+            wrote |= respond(unanswered.remove(), nowNs);
         }
         if (wrote) {
             channel.flush();
         }
-        dispatchBacklog();
+        dispatchBacklog(backlog.peek() == null ? nowNs : System.nanoTime());
     }
 
-    private boolean respond(Exchange exchange) {
+    private boolean respond(Exchange exchange, long nowNs) {
         try {
             Message response = exchange.response.join();
+            account(exchange, response, nowNs);
             if (exchange.withheld || !channel.isActive()) {
                 return false;
             }
-            WireWriter.writeResponse(channel, readableHeader(exchange.header), response);
+            long writingNs = exchange.meter == null ? 0 : System.nanoTime();
+            answering = exchange.header.api();
+            WireWriter.writeResponse(channel, readableHeader(exchange.header), response, countError);
+            unchargedNs = exchange.meter == null ? 0 : System.nanoTime() - writingNs;
             return true;
         } catch (RuntimeException | Error e) {
             channel.flush();
@@ -134,6 +165,29 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
         }
     }
 
+    private void account(Exchange exchange, Message response, long nowNs) {
+        long localNs = exchange.handledNs - exchange.startedNs;
+        if (exchange.meter != null) {
+            exchange.pause(exchange.meter.onResponse(response, localNs + unchargedNs, nowNs), nowNs);
+            if (response instanceof Throttled throttled) {
+                throttled.throttleTimeMs(pause.remainingMs(nowNs));
+            }
+        }
+        metrics.onAnswered(
+                exchange.header.api(),
+                exchange.header.version(),
+                exchange.fromBroker,
+                exchange.sizeBytes,
+                exchange.startedNs - exchange.arrivedNs,
+                localNs,
+                Math.max(0, nowNs - exchange.handledNs),
+                TimeUnit.NANOSECONDS.toMillis(exchange.throttledNs));
+    }
+
+    private void countError(ErrorCode error) {
+        metrics.onError(answering, error);
+    }
+
     /** A client that is ahead of us learns so in version 0, which every client can read. */
     private static RequestHeader readableHeader(RequestHeader header) {
         return header.api() == ApiKey.API_VERSIONS && header.version() > ApiVersionsResponse.MAX_VERSION
@@ -141,27 +195,24 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
                 : header;
     }
 
-    private void dispatchBacklog() {
-        while (!backlog.isEmpty() && mayStart(backlog.element())) {
-            ByteBuf frame = backlog.remove();
-            backlogBytes -= frame.readableBytes();
+    private void dispatchBacklog(long nowNs) {
+        long startNs = nowNs;
+        for (ByteBuf frame = backlog.peek(); frame != null && mayStart(frame); frame = backlog.peek()) {
+            backlog.remove();
             if (channel.isActive() || isProduce(frame)) {
-                dispatch(frame);
+                startNs = dispatch(frame, startNs);
             } else {
-                frame.release();
+                backlog.release(frame, frame.readableBytes());
             }
         }
-        if (!backlog.isEmpty() && !unanswered.isEmpty()) {
+        if (backlog.peek() != null && !unanswered.isEmpty()) {
             unanswered.getLast().onFollowed();
         }
-        boolean hasRoom = backlog.size() < MAX_BACKLOG_FRAMES && backlogBytes < MAX_BACKLOG_BYTES;
-        if (hasRoom != channel.config().isAutoRead()) {
-            channel.config().setAutoRead(hasRoom);
-        }
+        backlog.regulate(pause.isOn());
     }
 
     private boolean mayStart(ByteBuf frame) {
-        if (!channel.isWritable() && channel.isActive()) {
+        if (pause.isOn() || (!channel.isWritable() && channel.isActive())) {
             return false;
         }
         return unanswered.isEmpty()
@@ -172,17 +223,19 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
         return frame.readableBytes() >= Short.BYTES && frame.getShort(frame.readerIndex()) == ApiKey.PRODUCE.id();
     }
 
-    private void dispatch(ByteBuf frame) {
+    /** Returns the time at which it is done. */
+    private long dispatch(ByteBuf frame, long nowNs) {
+        int sizeBytes = frame.readableBytes();
         WireReader in = new WireReader(frame);
         RequestHeader header;
         try {
             header = RequestHeader.read(in);
         } catch (MalformedMessageException e) {
-            frame.release();
+            backlog.release(frame, sizeBytes);
             abort(e);
-            return;
+            return nowNs;
         }
-        Exchange exchange = new Exchange(this, header, frame);
+        Exchange exchange = new Exchange(this, header, frame, sizeBytes, backlog.waitingSinceNs(), nowNs);
         unanswered.add(exchange);
         try {
             exchange.response = sink.serve(header, in, exchange);
@@ -190,7 +243,9 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
             // The event loop would only log an Error, such as a lack of direct memory, and leave the client waiting.
             exchange.response = CompletableFuture.failedFuture(e);
         }
+        exchange.handledNs = System.nanoTime();
         exchange.response.whenComplete((response, failure) -> scheduleProgress());
+        return exchange.handledNs;
     }
 
     private void abort(Throwable cause) {
@@ -205,9 +260,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
         } else {
             LOG.error("Closing the connection from {} after an unexpected error", peer, cause);
         }
-        backlog.forEach(ByteBuf::release);
         backlog.clear();
-        backlogBytes = 0;
         channel.close();
     }
 }

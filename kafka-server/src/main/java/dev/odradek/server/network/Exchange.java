@@ -1,6 +1,7 @@
 package dev.odradek.server.network;
 
 import dev.odradek.protocol.Message;
+import dev.odradek.protocol.Request;
 import dev.odradek.protocol.RequestHeader;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -13,12 +14,25 @@ import org.jspecify.annotations.Nullable;
 /** One request, from its dispatch until its response has been written. It owns the request's frame. */
 final class Exchange implements RequestContext {
     final RequestHeader header;
+    final int sizeBytes;
+    final long arrivedNs;
+    final long startedNs;
+
+    /** When the handler returned. */
+    long handledNs;
 
     /** Until dispatch has returned, a future that is not done. */
     CompletableFuture<? extends Message> response = PENDING;
 
     boolean admitsNextProduce;
     boolean withheld;
+    boolean fromBroker;
+
+    @Nullable
+    Meter meter;
+
+    /** How long the connection was paused for this request's sake. */
+    long throttledNs;
 
     private static final CompletableFuture<Message> PENDING = new CompletableFuture<>();
 
@@ -27,10 +41,19 @@ final class Exchange implements RequestContext {
     private @Nullable Runnable afterResponse;
     private @Nullable Runnable whenFollowed;
 
-    Exchange(ClientConnection connection, RequestHeader header, ByteBuf frame) {
+    Exchange(
+            ClientConnection connection,
+            RequestHeader header,
+            ByteBuf frame,
+            int sizeBytes,
+            long arrivedNs,
+            long startedNs) {
         this.connection = connection;
         this.header = header;
         this.frame = frame;
+        this.sizeBytes = sizeBytes;
+        this.arrivedNs = arrivedNs;
+        this.startedNs = startedNs;
     }
 
     @Override
@@ -41,6 +64,11 @@ final class Exchange implements RequestContext {
     @Override
     public String clientId() {
         return Objects.requireNonNullElse(header.clientId(), "");
+    }
+
+    @Override
+    public String user() {
+        return "ANONYMOUS";
     }
 
     @Override
@@ -61,6 +89,22 @@ final class Exchange implements RequestContext {
     @Override
     public Channel channel() {
         return connection.channel;
+    }
+
+    @Override
+    public void markAsFromBroker() {
+        fromBroker = true;
+    }
+
+    @Override
+    public void chargeTo(Meter meter, Request<?> request) {
+        this.meter = meter;
+        pause(meter.onRequest(request, sizeBytes, startedNs), startedNs);
+    }
+
+    void pause(long delayNs, long nowNs) {
+        throttledNs = Math.max(throttledNs, delayNs);
+        connection.pause.extendTo(delayNs, nowNs);
     }
 
     @Override
@@ -102,7 +146,7 @@ final class Exchange implements RequestContext {
 
     private void releaseFrame() {
         if (frame != null) {
-            frame.release();
+            connection.backlog.release(frame, sizeBytes);
             frame = null;
         }
     }

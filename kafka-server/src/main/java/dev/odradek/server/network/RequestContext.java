@@ -1,5 +1,6 @@
 package dev.odradek.server.network;
 
+import dev.odradek.protocol.Request;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import java.net.InetAddress;
@@ -11,6 +12,9 @@ public interface RequestContext {
     /** Empty if the client sent none. */
     String clientId();
 
+    /** Who has logged in on the connection, or ANONYMOUS. */
+    String user();
+
     InetAddress clientAddress();
 
     /** The name of the listener that took the connection. */
@@ -21,6 +25,12 @@ public interface RequestContext {
 
     /** For state that lives as long as the connection. Handlers do not write to it. */
     Channel channel();
+
+    /** The request is a broker's, and is counted apart where a client can send the same. */
+    void markAsFromBroker();
+
+    /** Charges the request, and later its response, and pauses the connection for as long as the meter says. */
+    void chargeTo(Meter meter, Request<?> request);
 
     /** A produce has appended: its bytes are no longer needed, and the next produce may start. */
     void admitNextProduce();

@@ -6,6 +6,10 @@ import dev.odradek.network.Transport;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.config.Listener;
+import dev.odradek.server.metrics.MetricName;
+import dev.odradek.server.metrics.Metrics;
+import dev.odradek.server.metrics.RequestMetrics;
+import dev.odradek.server.support.RateLimit;
 import dev.odradek.server.support.StartupException;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -17,19 +21,26 @@ import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.timeout.IdleStateHandler;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The broker's server sockets and their connections. Ports are bound early, so that a taken one stops the start. */
 public final class ServerSockets implements AutoCloseable {
+    private static final MetricName.Group GROUP = new MetricName.Group("kafka.network", "SocketServer");
+
     private final BrokerConfig config;
     private final Map<String, Channel> sockets = new HashMap<>();
     private final ChannelGroup connections;
-    private volatile @Nullable RequestSink sink;
+    private volatile @Nullable Service service;
+
+    private record Service(ConnectionLimits limits, ClientConnection.Shared shared) {}
 
     private ServerSockets(BrokerConfig config, EventLoopGroup loops) {
         this.config = config;
@@ -79,18 +90,25 @@ public final class ServerSockets implements AutoCloseable {
     }
 
     private void adopt(SocketChannel channel, String listener) {
-        RequestSink ready = sink;
+        Service ready = service;
         if (ready == null) {
             // Sends a client on to another broker, and keeps out the orders meant for this broker's previous life.
             channel.close();
             return;
         }
+        InetSocketAddress peer = channel.remoteAddress();
+        OptionalLong delayNs = ready.limits.admit(listener, peer.getAddress(), System.nanoTime());
+        if (delayNs.isEmpty()) {
+            channel.close();
+            return;
+        }
+        channel.closeFuture().addListener(closed -> ready.limits.onClosed(peer.getAddress()));
         connections.add(channel);
         long idleMs = config.get(BrokerKeys.CONNECTIONS_MAX_IDLE_MS);
-        channel.pipeline()
-                .addLast(new IdleStateHandler(idleMs, 0, 0, TimeUnit.MILLISECONDS))
-                .addLast(new FrameDecoder(config.get(BrokerKeys.SOCKET_REQUEST_MAX_BYTES)))
-                .addLast(new ClientConnection(channel, channel.remoteAddress(), listener, ready));
+        FrameDecoder decoder = new FrameDecoder(config.get(BrokerKeys.SOCKET_REQUEST_MAX_BYTES));
+        ClientConnection connection = new ClientConnection(channel, decoder, peer, listener, ready.shared);
+        connection.delay(delayNs.getAsLong());
+        channel.pipeline().addLast(new IdleStateHandler(idleMs, 0, 0, TimeUnit.MILLISECONDS), decoder, connection);
     }
 
     /** The port that a listener got, which differs from the configured one if that was 0. */
@@ -100,8 +118,17 @@ public final class ServerSockets implements AutoCloseable {
                 .getPort();
     }
 
-    public void serve(RequestSink requests) {
-        sink = requests;
+    /** {@code connectionRates} gives the quota of an address, or null. */
+    public void serve(
+            RequestSink requests, Function<InetAddress, @Nullable RateLimit> connectionRates, Metrics metrics) {
+        long configuredBytes = config.get(BrokerKeys.QUEUED_MAX_REQUEST_BYTES);
+        // The JVM allows as much direct memory as heap.
+        RequestMemory memory = new RequestMemory(
+                configuredBytes > 0 ? configuredBytes : Runtime.getRuntime().maxMemory() / 4);
+        ConnectionLimits limits = new ConnectionLimits(config, connectionRates);
+        metrics.gauge(GROUP.name("MemoryPoolUsed", "Bytes that large requests hold."), memory::usedBytes);
+        metrics.gauge(GROUP.name("ConnectionCount", "Open connections."), limits::open);
+        service = new Service(limits, new ClientConnection.Shared(requests, memory, new RequestMetrics(metrics)));
     }
 
     @Override

@@ -1,27 +1,50 @@
 package dev.odradek.server.network;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.odradek.network.FrameDecoder;
 import dev.odradek.protocol.Message;
 import dev.odradek.protocol.Messages;
+import dev.odradek.protocol.Request;
 import dev.odradek.protocol.RequestHeader;
 import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.protocol.message.ApiVersionsRequest;
 import dev.odradek.protocol.message.ApiVersionsResponse;
+import dev.odradek.server.metrics.Metrics;
+import dev.odradek.server.metrics.RequestMetrics;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class ClientConnectionTest {
+    private static final int LARGE = 1 << 20;
+    private static final RequestSink ANSWERING = (header, body, context) -> completedFuture(new ApiVersionsResponse());
+
+    private final RequestMemory memory = new RequestMemory(LARGE);
+    private final List<EmbeddedChannel> channels = new ArrayList<>();
+
+    @AfterEach
+    void allMemoryComesBack() {
+        channels.forEach(EmbeddedChannel::finishAndReleaseAll);
+        assertThat(memory.usedBytes()).isZero();
+    }
+
     @Test
     void anErrorInAHandlerClosesTheConnection() {
         assertClosedBySecondRequest(() -> {
-            throw new UnsatisfiedLinkError("no codec");
+            throw new OutOfMemoryError("no direct memory");
         });
     }
 
@@ -33,26 +56,129 @@ class ClientConnectionTest {
     }
 
     /** The second request waits for the first, so it starts from a task and not from a read. */
-    private static void assertClosedBySecondRequest(Supplier<Message> second) {
+    private void assertClosedBySecondRequest(Supplier<Message> second) {
         CompletableFuture<Message> first = new CompletableFuture<>();
-        RequestSink sink =
-                (header, body, context) -> header.correlationId() == 1 ? first : completedFuture(second.get());
-        EmbeddedChannel channel = new EmbeddedChannel();
-        InetSocketAddress peer = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-        channel.pipeline().addLast(new ClientConnection(channel, peer, "PLAINTEXT", sink));
-        ByteBuf failing = request(2);
-        channel.writeInbound(request(1), failing);
+        EmbeddedChannel channel =
+                connect((header, body, context) -> header.correlationId() == 1 ? first : completedFuture(second.get()));
+        ByteBuf failing = request(2, 100);
+        channel.writeInbound(request(1, 100), failing);
         assertThat(channel.isOpen()).isTrue();
 
         first.complete(new ApiVersionsResponse());
         channel.runPendingTasks();
         assertThat(channel.isOpen()).isFalse();
         assertThat(failing.refCnt()).isZero();
-        channel.finishAndReleaseAll();
     }
 
-    private static ByteBuf request(int correlationId) {
+    @Test
+    void aClientOverItsQuotaIsAnsweredAtOnceAndThenNotServedForTheTimeThatItWasTold() {
+        Meter anHourEach = new Meter() {
+            @Override
+            public long onRequest(Request<?> request, int sizeBytes, long nowNs) {
+                return HOURS.toNanos(1);
+            }
+
+            @Override
+            public long onResponse(Message response, long busyNs, long nowNs) {
+                return MINUTES.toNanos(10);
+            }
+        };
+        List<ApiVersionsResponse> answers = new ArrayList<>();
+        EmbeddedChannel channel = connect((header, body, context) -> {
+            context.chargeTo(anHourEach, new ApiVersionsRequest());
+            answers.add(new ApiVersionsResponse());
+            return completedFuture(answers.get(answers.size() - 1));
+        });
+
+        channel.writeInbound(request(1, 100), request(2, 100));
+        assertThat(channel.outboundMessages()).hasSize(1);
+        assertThat(answers.get(0).throttleTimeMs()).isBetween(3_500_000, 3_600_000);
+        assertThat(channel.config().isAutoRead()).isFalse();
+
+        pass(channel, MINUTES.toSeconds(59));
+        assertThat(answers).hasSize(1);
+        pass(channel, MINUTES.toSeconds(1));
+        assertThat(answers).hasSize(2);
+    }
+
+    @Test
+    void largeRequestsTakeTurnsWhenMemoryIsShortWhileSmallOnesGoOn() {
+        Sender first = new Sender();
+        Sender overdrawing = new Sender();
+        Sender waiting = new Sender();
+        assertThat(List.of(first.isRead(), overdrawing.isRead(), waiting.isRead()))
+                .containsExactly(true, true, false);
+        assertThat(memory.usedBytes()).isEqualTo(2 * LARGE);
+
+        EmbeddedChannel small = connect(ANSWERING);
+        small.writeInbound(request(1, 100));
+        assertThat(small.outboundMessages()).hasSize(1);
+
+        overdrawing.finish();
+        assertThat(waiting.isRead()).isTrue();
+        waiting.finish();
+        first.finish();
+    }
+
+    @Test
+    void aConnectionThatStallsIsClosedOnlyOnceItKeepsOthersWaiting() {
+        Sender first = new Sender();
+        Sender stalling = new Sender();
+        pass(stalling.channel, 60);
+        assertThat(stalling.channel.isOpen()).isTrue();
+
+        Sender waiting = new Sender();
+        pass(stalling.channel, 60);
+        assertThat(stalling.channel.isOpen()).isFalse();
+        assertThat(first.isRead() && waiting.isRead()).isTrue();
+    }
+
+    @Test
+    void announcingALargeRequestTakesNoMemory() {
+        connect(ANSWERING).writeInbound(Unpooled.buffer().writeInt(LARGE).writeZero(100));
+        assertThat(memory.usedBytes()).isZero();
+    }
+
+    /** Has sent an eighth of a large request. */
+    private final class Sender {
+        final EmbeddedChannel channel = connect(ANSWERING);
+        final ByteBuf request = request(1, LARGE);
+
+        Sender() {
+            channel.writeInbound(request.readRetainedSlice(LARGE / 8));
+        }
+
+        boolean isRead() {
+            channel.runPendingTasks();
+            return channel.config().isAutoRead();
+        }
+
+        void finish() {
+            channel.writeInbound(request);
+            assertThat(channel.outboundMessages()).hasSize(1);
+        }
+    }
+
+    private static void pass(EmbeddedChannel channel, long seconds) {
+        channel.advanceTimeBy(seconds, SECONDS);
+        channel.runPendingTasks();
+        channel.runPendingTasks();
+    }
+
+    private EmbeddedChannel connect(RequestSink sink) {
+        EmbeddedChannel channel = new EmbeddedChannel();
+        channel.freezeTime();
+        FrameDecoder decoder = new FrameDecoder(LARGE);
+        var shared = new ClientConnection.Shared(sink, memory, new RequestMetrics(new Metrics()));
+        var peer = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        channel.pipeline().addLast(decoder, new ClientConnection(channel, decoder, peer, "PLAINTEXT", shared));
+        channels.add(channel);
+        return channel;
+    }
+
+    private static ByteBuf request(int correlationId, int sizeBytes) {
         RequestHeader header = new RequestHeader(ApiKey.API_VERSIONS, 0, correlationId, null);
-        return Unpooled.wrappedBuffer(Messages.toBytes((out, version) -> header.write(out), 0));
+        byte[] start = Messages.toBytes((out, version) -> header.write(out), 0);
+        return Unpooled.buffer().writeInt(sizeBytes).writeBytes(start).writeZero(sizeBytes - start.length);
     }
 }

@@ -1,6 +1,5 @@
 package dev.odradek.tests.operation;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import static dev.odradek.tests.harness.Installation.CHECKOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What all scripts share. A stand-in for java prints its process id and its arguments. */
@@ -44,7 +44,8 @@ class LauncherIT {
     @CsvSource({"Sl, running", "Zl, running", "Zsl+, running", "Z, ended", "Zs+, ended", "'', ended"})
     void aProcessCountsAsRunningUntilItsLastThreadHasLetGoOfItsPorts(String state, String verdict) {
         String script = "source \"$1\"; ps() { echo \" $STATE\"; }; is_running 1 && echo running || echo ended";
-        var outcome = new Program("bash", "bash", "-c", script, "-", CHECKOUT.home().resolve("bin/launcher.bash"))
+        var outcome = new Program(
+                        "bash", "bash", "-c", script, "-", CHECKOUT.home().resolve("bin/launcher.bash"))
                 .env("STATE", state)
                 .run();
         assertThat(outcome.assertSucceeded().stdout()).isEqualToIgnoringNewLines(verdict);
