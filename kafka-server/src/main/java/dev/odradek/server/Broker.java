@@ -2,6 +2,7 @@ package dev.odradek.server;
 
 import dev.odradek.network.HostPort;
 import dev.odradek.network.Transport;
+import dev.odradek.server.api.AclHandlers;
 import dev.odradek.server.api.ApiHandler;
 import dev.odradek.server.api.ControlHandlers;
 import dev.odradek.server.api.DescribeConfigsHandler;
@@ -205,6 +206,7 @@ public final class Broker implements AutoCloseable {
         TransactionCheck check = config.get(BrokerKeys.TRANSACTION_PARTITION_VERIFICATION_ENABLE)
                 ? coordinatorCheck
                 : TransactionCheck.TRUSTING;
+        handlers.addAll(AclHandlers.of());
         handlers.addAll(ReplicaHandlers.writes(replicas, markers, check, workers));
         handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch, control));
         handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics));

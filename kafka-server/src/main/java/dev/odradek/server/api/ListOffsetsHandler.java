@@ -3,14 +3,16 @@ package dev.odradek.server.api;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
+import dev.odradek.protocol.ReplicaIds;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ListOffsetsRequest;
 import dev.odradek.protocol.message.ListOffsetsResponse;
 import dev.odradek.server.log.TimedOffset;
 import dev.odradek.server.network.RequestContext;
-import dev.odradek.server.replication.Leadership;
 import dev.odradek.server.replication.OffsetQuery;
+import dev.odradek.server.replication.Replica;
 import dev.odradek.server.replication.Replicas;
+import dev.odradek.server.replication.Role;
 import dev.odradek.server.replication.Visibility;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -35,10 +37,8 @@ record ListOffsetsHandler(Replicas replicas, Executor workers)
     @Override
     public CompletableFuture<ListOffsetsResponse> handle(ListOffsetsRequest request, RequestContext context) {
         int version = context.version();
-        Supplier<ListOffsetsResponse> answer = () -> answerEach(
-                request,
-                (id, asked) ->
-                        lookUp(id, asked, Visibility.of(request.replicaId(), request.isolationLevel()), version));
+        Supplier<ListOffsetsResponse> answer =
+                () -> answerEach(request, (id, asked) -> lookUp(request, id, asked, version));
         boolean mayBlock = version == 0
                 || request.topics().stream()
                         .flatMap(topic -> topic.partitions().stream())
@@ -49,15 +49,21 @@ record ListOffsetsHandler(Replicas replicas, Executor workers)
     }
 
     private ListOffsetsResponse.Partition lookUp(
-            TopicPartition id, ListOffsetsRequest.Partition asked, Visibility visibility, int version) {
+            ListOffsetsRequest request, TopicPartition id, ListOffsetsRequest.Partition asked, int version) {
+        boolean debugger = request.replicaId() == ReplicaIds.DEBUGGER;
+        Visibility visibility =
+                debugger ? Visibility.ALL : Visibility.of(request.replicaId(), request.isolationLevel());
         ListOffsetsResponse.Partition result = new ListOffsetsResponse.Partition();
         try {
-            Leadership leadership = replicas.require(id).leadership(asked.currentLeaderEpoch());
+            Replica replica = replicas.require(id);
+            Role role = debugger
+                    ? replica.role(asked.currentLeaderEpoch())
+                    : replica.leadership(asked.currentLeaderEpoch());
             if (version == 0) {
                 return result.oldStyleOffsets(
-                        OffsetQuery.boundariesBefore(leadership, asked.timestamp(), asked.maxNumOffsets(), visibility));
+                        OffsetQuery.boundariesBefore(role, asked.timestamp(), asked.maxNumOffsets(), visibility));
             }
-            TimedOffset found = OffsetQuery.answer(leadership, asked.timestamp(), visibility);
+            TimedOffset found = OffsetQuery.answer(role, asked.timestamp(), visibility);
             return found == null
                     ? result
                     : result.offset(found.offset()).timestamp(found.timestamp()).leaderEpoch(found.leaderEpoch());

@@ -53,7 +53,7 @@ final class PartitionRead {
     }
 
     private void locate(Replica replica, NearestReplica nearest) {
-        Role role = nearest.mayServeAsFollower(reader, replica.id())
+        Role role = reader.isDebugger() || nearest.mayServeAsFollower(reader, replica.id())
                 ? replica.role(position.currentLeaderEpoch())
                 : replica.leadership(position.currentLeaderEpoch());
         atFollower = !(role instanceof Leadership);
@@ -192,7 +192,7 @@ final class PartitionRead {
     private void fail(ErrorCode error) {
         release();
         // Only the leader can say that an offset does not exist, on which a consumer resets its position.
-        boolean askLeader = atFollower && error == ErrorCode.OFFSET_OUT_OF_RANGE;
+        boolean askLeader = atFollower && !reader.isDebugger() && error == ErrorCode.OFFSET_OUT_OF_RANGE;
         boolean unknown = error == ErrorCode.KAFKA_STORAGE_ERROR && reader.version() < FIRST_VERSION_WITH_STORAGE_ERROR;
         answer.errorCode(askLeader || unknown ? ErrorCode.NOT_LEADER_OR_FOLLOWER : error)
                 .highWatermark(-1)

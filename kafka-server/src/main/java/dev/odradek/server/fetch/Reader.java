@@ -1,5 +1,6 @@
 package dev.odradek.server.fetch;
 
+import dev.odradek.protocol.ReplicaIds;
 import dev.odradek.protocol.message.FetchRequest;
 import dev.odradek.server.replication.Visibility;
 
@@ -32,6 +33,10 @@ record Reader(int replicaId, long brokerEpoch, Visibility visibility, String rac
 
     boolean isFollower() {
         return replicaId >= 0;
+    }
+
+    boolean isDebugger() {
+        return replicaId == ReplicaIds.DEBUGGER;
     }
 
     boolean usesTopicIds() {

@@ -53,6 +53,11 @@ final class Following implements Role {
     }
 
     @Override
+    public int leaderEpoch() {
+        return leaderEpoch;
+    }
+
+    @Override
     public Bounds bounds() {
         requireCurrent();
         return Bounds.of(log, false);

@@ -62,6 +62,7 @@ public final class Leadership implements Role {
                 Alarm.nowMs());
     }
 
+    @Override
     public int leaderEpoch() {
         return epoch;
     }

@@ -7,7 +7,7 @@ import dev.odradek.server.log.TimedOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Answers "which offset?" at a leader, for a time or for one of the special values below. */
+/** Answers "which offset?" for a time or for one of the special values below. */
 public final class OffsetQuery {
     static final long LATEST = -1;
     static final long EARLIEST = -2;
@@ -23,9 +23,9 @@ public final class OffsetQuery {
     }
 
     /** Null if no record matches. */
-    public static @Nullable TimedOffset answer(Leadership leadership, long query, Visibility visibility) {
-        PartitionLog log = leadership.log();
-        Role.Bounds bounds = leadership.bounds();
+    public static @Nullable TimedOffset answer(Role role, long query, Visibility visibility) {
+        PartitionLog log = role.log();
+        Role.Bounds bounds = role.bounds();
         if (query == EARLIEST || query == EARLIEST_LOCAL) {
             long start = log.startOffset();
             return new TimedOffset(NO_TIMESTAMP, start, log.epochAt(start));
@@ -37,15 +37,13 @@ public final class OffsetQuery {
             throw new RefusedException(ErrorCode.OFFSET_NOT_AVAILABLE);
         }
         if (query == LATEST) {
-            return new TimedOffset(NO_TIMESTAMP, limit, leadership.leaderEpoch());
+            return new TimedOffset(NO_TIMESTAMP, limit, role.leaderEpoch());
         }
         return query == MAX_TIMESTAMP ? log.offsetOfMaxTimestamp(limit) : found;
     }
 
     /** The oldest form of the answer: the starts of the segments that were written by then, latest first. */
-    public static List<Long> boundariesBefore(Leadership leadership, long query, int maxCount, Visibility visibility) {
-        return leadership
-                .log()
-                .offsetsBefore(query, maxCount, leadership.bounds().limitFor(visibility));
+    public static List<Long> boundariesBefore(Role role, long query, int maxCount, Visibility visibility) {
+        return role.log().offsetsBefore(query, maxCount, role.bounds().limitFor(visibility));
     }
 }

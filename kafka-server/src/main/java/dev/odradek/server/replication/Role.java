@@ -20,6 +20,8 @@ public interface Role {
         }
     }
 
+    int leaderEpoch();
+
     PartitionLog log();
 
     Bounds bounds();
