@@ -74,7 +74,7 @@ run_tool() {
   exec "${jvm[@]}" "$@"
 }
 
-# run_load_tool CLASS [ARGUMENT...]: a measurement needs the optimizing compiler, which other tools go without.
+# run_load_tool CLASS [ARGUMENT...]: a measurement or a mirror needs the optimizing compiler, which other tools go without.
 run_load_tool() {
   KAFKA_JVM_PERFORMANCE_OPTS=${KAFKA_JVM_PERFORMANCE_OPTS:--XX:+UseSerialGC} run_tool "$@"
 }
