@@ -24,6 +24,9 @@ public final class ControlHandlers {
                 new CreateTopicsHandler(config, controller),
                 new CreatePartitionsHandler(controller),
                 new DeleteTopicsHandler(controller),
+                new AlterPartitionReassignmentsHandler(controller),
+                new ListPartitionReassignmentsHandler(controller),
+                new ElectLeadersHandler(controller),
                 new AlterPartitionHandler(controller),
                 new ControlledShutdownHandler(controller),
                 new AllocateProducerIdsHandler(controller));

@@ -208,6 +208,19 @@ public final class BrokerKeys {
             .help("Creates a missing topic when a client asks for it.");
     public static final Setting<Boolean> DELETE_TOPIC_ENABLE =
             TABLE.ofBoolean("delete.topic.enable").byDefault(true).help("Allows topics to be deleted.");
+    public static final Setting<Boolean> AUTO_LEADER_REBALANCE_ENABLE = TABLE.ofBoolean("auto.leader.rebalance.enable")
+            .byDefault(true)
+            .help("Has the controller give leaderships back to each partition's first replica.");
+    public static final Setting<Long> LEADER_IMBALANCE_CHECK_INTERVAL_SECONDS = TABLE.ofLong(
+                    "leader.imbalance.check.interval.seconds")
+            .byDefault(300L)
+            .atLeast(1)
+            .help("How often the controller looks for leaderships to give back.");
+    public static final Setting<Integer> LEADER_IMBALANCE_PER_BROKER_PERCENTAGE = TABLE.ofInt(
+                    "leader.imbalance.per.broker.percentage")
+            .byDefault(10)
+            .atLeast(0)
+            .help("A broker is given its leaderships back when it lacks more than this percentage of them.");
     public static final Setting<Integer> CONTROLLER_SOCKET_TIMEOUT_MS = TABLE.ofInt("controller.socket.timeout.ms")
             .byDefault(30_000)
             .atLeast(1)

@@ -9,7 +9,6 @@ import dev.odradek.protocol.message.UpdateMetadataRequest;
 import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.metadata.LeaderAndIsr;
 import dev.odradek.server.zk.RegisteredBroker;
-import dev.odradek.server.zk.TopicAssignment;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -53,26 +52,30 @@ final class ControlRequests {
                 .liveLeaders(leaders)
                 .topicStates(byTopic(
                         partitions,
-                        partition -> role(partition).isNew(born.contains(partition)),
+                        partition -> role(partition).isNew(born.contains(partition) || isYetToJoin(to.id(), partition)),
                         (topic, states) -> new LeaderAndIsrRequest.Topic()
                                 .topicName(topic.name)
-                                .topicId(topic.assignment.id())
+                                .topicId(topic.id)
                                 .partitionStates(states)));
     }
 
+    /** Nothing depends on such a replica's log, so a broker with a failed directory may start it in another. */
+    private static boolean isYetToJoin(int brokerId, Partition partition) {
+        return partition.placement.adding().contains(brokerId)
+                && !partition.state.isr().contains(brokerId);
+    }
+
     private LeaderAndIsrRequest.Partition role(Partition partition) {
-        int index = partition.id.partition();
-        TopicAssignment assignment = partition.topic.assignment;
         return new LeaderAndIsrRequest.Partition()
-                .partitionIndex(index)
+                .partitionIndex(partition.id.partition())
                 .controllerEpoch(epoch)
                 .leader(partition.state.leader())
                 .leaderEpoch(partition.state.leaderEpoch())
                 .isr(partition.state.isr())
                 .partitionEpoch(partition.state.partitionEpoch())
-                .replicas(partition.replicas)
-                .addingReplicas(assignment.adding().getOrDefault(index, List.of()))
-                .removingReplicas(assignment.removing().getOrDefault(index, List.of()));
+                .replicas(partition.replicas())
+                .addingReplicas(partition.placement.adding())
+                .removingReplicas(partition.placement.removing());
     }
 
     /** The part of an UpdateMetadata that is the same for every broker. */
@@ -82,7 +85,7 @@ final class ControlRequests {
                 this::listed,
                 (topic, states) -> new UpdateMetadataRequest.Topic()
                         .topicName(topic.name)
-                        .topicId(topic.assignment.id())
+                        .topicId(topic.id)
                         .partitionStates(states));
     }
 
@@ -95,8 +98,8 @@ final class ControlRequests {
                 .leaderEpoch(partition.topic.deleting ? DELETING : state.leaderEpoch())
                 .isr(state.isr())
                 .zkVersion(state.partitionEpoch())
-                .replicas(partition.replicas)
-                .offlineReplicas(partition.replicas.stream()
+                .replicas(partition.replicas())
+                .offlineReplicas(partition.replicas().stream()
                         .filter(id -> !brokers.isLive(id) || !partition.hasDiskOn(id))
                         .toList());
     }
@@ -125,7 +128,7 @@ final class ControlRequests {
                 .securityProtocol(Endpoint.SECURITY_PROTOCOLS.indexOf(endpoint.securityProtocol()));
     }
 
-    /** Deletes the replicas of topics that are being deleted, and only stops the others. */
+    /** Deletes the replicas that have moved away or whose topic is being deleted, and only stops the others. */
     StopReplicaRequest stopReplica(RegisteredBroker to, List<Partition> partitions) {
         return new StopReplicaRequest()
                 .controllerId(settings.brokerId())
@@ -136,13 +139,14 @@ final class ControlRequests {
                         partition -> new StopReplicaRequest.Partition()
                                 .partitionIndex(partition.id.partition())
                                 .leaderEpoch(partition.topic.deleting ? DELETING : partition.state.leaderEpoch())
-                                .deletePartition(partition.topic.deleting),
+                                .deletePartition(partition.topic.deleting
+                                        || !partition.replicas().contains(to.id())),
                         (topic, states) -> new StopReplicaRequest.Topic()
                                 .topicName(topic.name)
                                 .partitionStates(states)));
     }
 
-    private static <P, T> List<T> byTopic(
+    static <P, T> List<T> byTopic(
             Collection<Partition> partitions, Function<Partition, P> toEntry, BiFunction<Topic, List<P>, T> toGroup) {
         Map<Topic, List<P>> entries = new LinkedHashMap<>();
         for (Partition partition : partitions) {

@@ -1,14 +1,17 @@
 package dev.odradek.server.controller;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toSet;
 
+import dev.odradek.common.ElectionType;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.AlterPartitionRequest;
 import dev.odradek.protocol.message.AlterPartitionResponse;
+import dev.odradek.protocol.message.ListPartitionReassignmentsResponse;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.config.TopicKeys;
@@ -16,11 +19,16 @@ import dev.odradek.server.zk.TopicAssignment;
 import dev.odradek.server.zk.ZkClient;
 import io.netty.channel.EventLoopGroup;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This broker's candidacy for controller, and the controller itself while it has the seat. Any thread may call it, and
@@ -37,6 +45,7 @@ public final class Controller implements AutoCloseable {
     private final BrokerQueues queues;
     private final ControllerLoop loop;
     private final Thread thread;
+    private final Future<?> balanceChecks;
 
     /** A topic whose deletion has begun. */
     public record DeletedTopic(String name, TopicAssignment assignment) {}
@@ -47,12 +56,34 @@ public final class Controller implements AutoCloseable {
                 config.interBrokerListener(),
                 config.get(BrokerKeys.DELETE_TOPIC_ENABLE),
                 overrides -> config.topicSettings(overrides).get(TopicKeys.UNCLEAN_LEADER_ELECTION_ENABLE),
+                overrides -> config.topicSettings(overrides).get(TopicKeys.MIN_INSYNC_REPLICAS),
                 Uuid::randomUuid);
         socketTimeoutMs = config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS);
         queues = new BrokerQueues(settings, socketTimeoutMs, loops, inbox);
         loop = new ControllerLoop(settings, zk, inbox, queues);
         thread = new Thread(loop, "controller");
         thread.setDaemon(true);
+        balanceChecks = scheduleBalanceChecks(config, loops);
+        config.onTopicDefaultsChange(() -> tell(ControllerState::onTopicDefaultsChanged));
+    }
+
+    private Future<?> scheduleBalanceChecks(BrokerConfig config, EventLoopGroup loops) {
+        if (!config.get(BrokerKeys.AUTO_LEADER_REBALANCE_ENABLE)) {
+            return CompletableFuture.allOf();
+        }
+        long intervalSeconds = config.get(BrokerKeys.LEADER_IMBALANCE_CHECK_INTERVAL_SECONDS);
+        int toleratedPercent = config.get(BrokerKeys.LEADER_IMBALANCE_PER_BROKER_PERCENTAGE);
+        return loops.scheduleWithFixedDelay(
+                () -> tell(state -> state.restorePreferredLeaders(toleratedPercent)),
+                intervalSeconds,
+                intervalSeconds,
+                SECONDS);
+    }
+
+    private void tell(Consumer<ControllerState> event) {
+        if (loop.isActive()) {
+            inbox.onEvent(event);
+        }
     }
 
     /** Stands for election. Call it once the broker is registered. */
@@ -64,14 +95,37 @@ public final class Controller implements AutoCloseable {
         return loop.isActive();
     }
 
+    /** As of the latest commit. */
+    public ControllerCounts counts() {
+        return loop.counts();
+    }
+
+    /** An empty target cancels a move. */
+    public CompletableFuture<Map<TopicPartition, Outcome>> reassign(
+            Map<TopicPartition, Optional<List<Integer>>> targets) {
+        return announce(
+                new RepeatableDecision(state -> state.reassign(targets), ErrorCode.NO_REASSIGNMENT_IN_PROGRESS));
+    }
+
+    /** Null stands for all partitions. */
+    public CompletableFuture<ListPartitionReassignmentsResponse> listMoves(@Nullable List<TopicPartition> partitions) {
+        return submit(state -> state.listMoves(partitions));
+    }
+
+    /** Null stands for all partitions that need such an election. */
+    public CompletableFuture<Map<TopicPartition, Outcome>> electLeaders(
+            ElectionType type, @Nullable List<TopicPartition> partitions) {
+        return announce(
+                new RepeatableDecision(state -> state.electLeaders(type, partitions), ErrorCode.ELECTION_NOT_NEEDED));
+    }
+
     public CompletableFuture<AlterPartitionResponse> alterPartition(AlterPartitionRequest request, int version) {
         return submit(state -> state.alterPartition(request, version));
     }
 
     /** Completes, once the successors have taken over, with the partitions that the broker should still wait for. */
     public CompletableFuture<List<TopicPartition>> shutDown(int brokerId, long brokerEpoch) {
-        return submit(state -> state.shutDown(brokerId, brokerEpoch))
-                .thenCompose(remaining -> queues.whenApplied(Set.of()).thenApply(applied -> remaining));
+        return announce(state -> state.shutDown(brokerId, brokerEpoch));
     }
 
     /** The first of {@link ControllerState#PRODUCER_IDS_PER_BLOCK} ids. */
@@ -138,6 +192,12 @@ public final class Controller implements AutoCloseable {
                 : limit(durable.thenCompose(result -> applied.apply(result).thenApply(done -> result)), timeoutMs);
     }
 
+    /** Completes once the brokers that answer promptly have applied the decision. */
+    private <R> CompletableFuture<R> announce(Function<ControllerState, R> decision) {
+        return submit(decision)
+                .thenCompose(result -> queues.whenApplied(Set.of()).thenApply(applied -> result));
+    }
+
     /** For a decision that is safe to make again. */
     private <R> CompletableFuture<R> submit(Function<ControllerState, R> decision) {
         return submit(decision, (state, earlier) -> false);
@@ -170,6 +230,7 @@ public final class Controller implements AutoCloseable {
     /** Frees the seat for a successor. Call it before the ZkClient and the event loops are closed. */
     @Override
     public void close() {
+        balanceChecks.cancel(false);
         inbox.close();
         try {
             thread.join(CLOSE_WAIT_MS);

@@ -2,6 +2,7 @@ package dev.odradek.server.controller;
 
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
+import dev.odradek.server.zk.AdminOrders;
 import dev.odradek.server.zk.ClusterReader;
 import dev.odradek.server.zk.ClusterSnapshot;
 import dev.odradek.server.zk.ClusterWriter;
@@ -33,6 +34,7 @@ final class ControllerLoop implements Runnable {
     private final ControllerSeat seat;
     private final ClusterReader reader;
     private final LogDirEvents logDirEvents;
+    private final AdminOrders orders;
     private final List<Command<?>> unanswered = new ArrayList<>();
 
     /** Null while another broker is the controller. */
@@ -41,6 +43,7 @@ final class ControllerLoop implements Runnable {
     /** Null also while it is in doubt. */
     private @Nullable ControllerState state;
 
+    private volatile ControllerCounts counts = ControllerCounts.NONE;
     private long backoffMs;
 
     ControllerLoop(ControllerSettings settings, ZkClient zk, Inbox inbox, BrokerQueues queues) {
@@ -51,6 +54,7 @@ final class ControllerLoop implements Runnable {
         this.seat = new ControllerSeat(zk, settings.brokerId(), inbox);
         this.reader = new ClusterReader(zk, inbox::onBrokersChanged, inbox::onTopicChanged);
         this.logDirEvents = new LogDirEvents(zk, inbox::onLogDirEvent);
+        this.orders = new AdminOrders(zk, inbox::onOrdersChanged);
     }
 
     static RefusedException notController() {
@@ -59,6 +63,10 @@ final class ControllerLoop implements Runnable {
 
     boolean isActive() {
         return term != null;
+    }
+
+    ControllerCounts counts() {
+        return counts;
     }
 
     @Override
@@ -111,9 +119,14 @@ final class ControllerLoop implements Runnable {
             refuseAll();
             return;
         }
+        // Read before the topics, so that an order finds the topic that was created for it.
+        AdminOrders.Pending pending = batch.orders || state == null || batch.reload ? orders.readAndWatch() : null;
         ControllerState active = state == null || batch.reload ? load(current) : refresh(state, batch);
         if (batch.logDirs || active != state) {
             logDirEvents.readAndWatch().forEach(active::onLogDirEvent);
+        }
+        if (pending != null) {
+            active.onOrders(pending);
         }
         state = active;
         batch.events.forEach(event -> event.accept(active));
@@ -125,6 +138,7 @@ final class ControllerLoop implements Runnable {
             ClusterWriter.commit(zk, current, effects.writes());
             WriteLog.record(effects.writes());
         }
+        counts = active.counts();
         queues.serve(active.liveBrokers());
         effects.deliveries().forEach(queues::send);
         unanswered.forEach(Command::onCommitted);
@@ -170,12 +184,14 @@ final class ControllerLoop implements Runnable {
         ControllerTerm ended = term;
         term = null;
         state = null;
+        counts = ControllerCounts.NONE;
         refuseAll();
         if (ended != null) {
             LOG.info("Broker {} is no longer the controller of epoch {}", settings.brokerId(), ended.epoch());
             queues.serve(List.of());
             reader.stopWatching();
             logDirEvents.stopWatching();
+            orders.stopWatching();
         }
     }
 

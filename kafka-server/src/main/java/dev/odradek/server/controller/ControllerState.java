@@ -1,5 +1,6 @@
 package dev.odradek.server.controller;
 
+import dev.odradek.common.ElectionType;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
 import dev.odradek.protocol.ErrorCode;
@@ -7,8 +8,10 @@ import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.AlterPartitionRequest;
 import dev.odradek.protocol.message.AlterPartitionResponse;
 import dev.odradek.protocol.message.LeaderAndIsrResponse;
+import dev.odradek.protocol.message.ListPartitionReassignmentsResponse;
 import dev.odradek.protocol.message.StopReplicaRequest;
 import dev.odradek.protocol.message.StopReplicaResponse;
+import dev.odradek.server.zk.AdminOrders;
 import dev.odradek.server.zk.ClusterSnapshot;
 import dev.odradek.server.zk.LogDirEvents;
 import dev.odradek.server.zk.RegisteredBroker;
@@ -16,10 +19,10 @@ import dev.odradek.server.zk.StoredTopic;
 import dev.odradek.server.zk.TopicAssignment;
 import dev.odradek.server.zk.ZkWrite;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +40,15 @@ public final class ControllerState {
     private final LiveBrokers brokers = new LiveBrokers();
     private final Topics topics = new Topics();
     private final TopicPlanner planner = new TopicPlanner(brokers, topics);
+    private final ProgressReport progress = new ProgressReport(brokers, topics);
     private final Outbox outbox;
     private final Elections elections;
     private final TopicLifecycle lifecycle;
     private final IsrChanges isrChanges;
+    private final Moves moves;
+    private final RequestedElections requestedElections;
+    private final ZnodeOrders orders;
+    private final BrokerAnswers answers;
     private long nextProducerId;
     private int producerIdVersion;
 
@@ -50,14 +58,22 @@ public final class ControllerState {
         elections = new Elections(settings, brokers, outbox);
         lifecycle = new TopicLifecycle(settings, brokers, topics, elections, outbox);
         isrChanges = new IsrChanges(brokers, topics, outbox);
+        moves = new Moves(settings, brokers, topics, elections, outbox);
+        requestedElections = new RequestedElections(brokers, topics, elections);
+        orders = new ZnodeOrders(topics, moves, planner, requestedElections, outbox);
+        answers = new BrokerAnswers(topics, elections, lifecycle, moves, outbox);
         nextProducerId = snapshot.nextProducerId();
         producerIdVersion = snapshot.producerIdVersion();
         onBrokers(snapshot.brokers());
         snapshot.topics().forEach(topic -> lifecycle.adopt(topic, snapshot.states()));
+        moves.resume();
     }
 
     /** What the events since the last call require. */
     public Effects takeEffects() {
+        moves.advance();
+        outbox.writeAssignments();
+        orders.strikeOffEnded();
         return outbox.take();
     }
 
@@ -84,6 +100,21 @@ public final class ControllerState {
         lifecycle.adopt(stored, Map.of());
     }
 
+    /** The orders under {@code /admin}, as read after all effects so far were committed. */
+    public void onOrders(AdminOrders.Pending pending) {
+        orders.obey(pending);
+    }
+
+    /** The defaults may allow an unclean election that they did not before. */
+    public void onTopicDefaultsChanged() {
+        List.copyOf(topics.census.leaderless).forEach(elections::review);
+    }
+
+    /** Gives its leaderships back to each broker that lacks more than this percentage of them. */
+    public void restorePreferredLeaders(int toleratedPercent) {
+        requestedElections.restorePreferred(toleratedPercent);
+    }
+
     /** Requests to this broker were dropped. */
     public void onRequestsLost(int brokerId) {
         outbox.tellEverything(brokerId);
@@ -99,45 +130,32 @@ public final class ControllerState {
 
     /** A storage error means that the replica is offline for the rest of that broker's run. */
     public void onLeaderAndIsrAnswered(int brokerId, long brokerEpoch, LeaderAndIsrResponse response) {
-        if (!brokers.isLiveAt(brokerId, brokerEpoch)) {
-            return;
-        }
-        for (LeaderAndIsrResponse.Topic answered : response.topics()) {
-            Topic topic = topics.withId(answered.topicId());
-            for (LeaderAndIsrResponse.Partition result : answered.partitionErrors()) {
-                if (topic != null
-                        && result.errorCode() == ErrorCode.KAFKA_STORAGE_ERROR
-                        && result.partitionIndex() < topic.partitions.size()) {
-                    onDiskFailed(topic.partitions.get(result.partitionIndex()), brokerId);
-                }
-            }
-        }
-    }
-
-    private void onDiskFailed(Partition partition, int brokerId) {
-        if (partition.hasDiskOn(brokerId)) {
-            partition.noteFailedDisk(brokerId);
-            elections.review(partition);
-            outbox.listingChanged(partition);
+        if (brokers.isLiveAt(brokerId, brokerEpoch)) {
+            answers.onLeaderAndIsr(brokerId, response);
         }
     }
 
     public void onStopReplicaAnswered(int brokerId, StopReplicaRequest request, StopReplicaResponse response) {
-        if (response.errorCode() != ErrorCode.NONE) {
-            return;
-        }
-        Set<String> failed = new HashSet<>();
-        response.partitionErrors().stream()
-                .filter(partition -> partition.errorCode() != ErrorCode.NONE)
-                .forEach(partition -> failed.add(partition.topicName()));
-        for (StopReplicaRequest.Topic stopped : request.topicStates()) {
-            Topic topic = topics.named(stopped.topicName());
-            if (topic != null
-                    && !failed.contains(topic.name)
-                    && stopped.partitionStates().get(0).deletePartition()) {
-                lifecycle.onReplicasDeleted(topic, brokerId);
-            }
-        }
+        answers.onStopReplica(brokerId, request, response);
+    }
+
+    /** Each target takes the place of any move that its partition has under way. An empty one cancels that move. */
+    public Map<TopicPartition, Outcome> reassign(Map<TopicPartition, Optional<List<Integer>>> targets) {
+        return moves.alter(targets, brokers::isLive);
+    }
+
+    /** Null stands for all partitions, and then the answer has every operation under way too. */
+    public ListPartitionReassignmentsResponse listMoves(@Nullable List<TopicPartition> partitions) {
+        return partitions == null ? progress.ofAll() : progress.of(partitions);
+    }
+
+    /** Null stands for all partitions that need such an election. */
+    public Map<TopicPartition, Outcome> electLeaders(ElectionType type, @Nullable List<TopicPartition> partitions) {
+        return partitions == null ? requestedElections.electAll(type) : requestedElections.elect(type, partitions);
+    }
+
+    public ControllerCounts counts() {
+        return progress.counts();
     }
 
     public AlterPartitionResponse alterPartition(AlterPartitionRequest request, int version) {
@@ -160,7 +178,7 @@ public final class ControllerState {
             elections.review(partition);
             if (partition.isInService()
                     && partition.state.leader() == brokerId
-                    && partition.replicas.stream().anyMatch(id -> brokers.isEligible(id) && partition.hasDiskOn(id))) {
+                    && partition.replicas().stream().anyMatch(id -> brokers.canServe(id, partition))) {
                 remaining.add(partition.id);
             }
         }
@@ -200,7 +218,7 @@ public final class ControllerState {
     public TopicAssignment deleteTopic(String name) {
         Topic topic = existing(name);
         lifecycle.delete(topic);
-        return topic.assignment;
+        return topic.assignment();
     }
 
     public String topicName(Uuid id) {
@@ -213,7 +231,7 @@ public final class ControllerState {
 
     public @Nullable TopicAssignment assignmentOf(String name) {
         Topic topic = topics.named(name);
-        return topic == null ? null : topic.assignment;
+        return topic == null ? null : topic.assignment();
     }
 
     public List<RegisteredBroker> liveBrokers() {

@@ -40,13 +40,7 @@ final class Elections {
                 change(partition, NO_LEADER, state.isr());
             }
         } else if (!isr.contains(leader)) {
-            change(
-                    partition,
-                    partition.replicas.stream()
-                            .filter(isr::contains)
-                            .findFirst()
-                            .orElseThrow(),
-                    isr);
+            change(partition, firstOf(partition, isr), isr);
         } else if (!isr.equals(state.isr()) || restarted.test(leader)) {
             change(partition, leader, isr);
         }
@@ -55,10 +49,7 @@ final class Elections {
     /** The best group to draw the leader from, or none. */
     private List<Integer> chooseIsr(Partition partition, IntPredicate restarted) {
         LeaderAndIsr state = partition.state;
-        List<Integer> eligible = partition.replicas.stream()
-                .filter(brokers::isEligible)
-                .filter(partition::hasDiskOn)
-                .toList();
+        List<Integer> eligible = eligible(partition);
         if (state.equals(Partition.NEVER_LED)) {
             return eligible;
         }
@@ -72,22 +63,72 @@ final class Elections {
         if (brokers.isLive(leader)
                 && partition.hasDiskOn(leader)
                 && !restarted.test(leader)
-                && partition.replicas.contains(leader)) {
+                && partition.replicas().contains(leader)) {
             // It is stopping and has no successor, so it serves to the end.
             return List.of(leader);
         }
         // A restarted broker may have lost what it had not flushed, so it leads only when no other member can.
-        if (!inSync.isEmpty()
-                || eligible.isEmpty()
-                || !settings.allowsUncleanElection().test(partition.topic.overrides)) {
-            return inSync;
+        return inSync.isEmpty() && settings.allowsUncleanElection().test(partition.topic.overrides)
+                ? chooseUncleanly(partition)
+                : inSync;
+    }
+
+    /** One replica, or none. One that a move is adding may have next to nothing, so it is the last resort. */
+    private List<Integer> chooseUncleanly(Partition partition) {
+        List<Integer> eligible = eligible(partition);
+        if (eligible.isEmpty()) {
+            return List.of();
         }
+        List<Integer> established = Placement.minus(eligible, partition.placement.adding());
+        int leader = (established.isEmpty() ? eligible : established).get(0);
         LOG.warn(
                 "Unclean election: broker {} leads {} from outside the ISR {}, and records that it lacks are lost",
-                eligible.get(0),
+                leader,
                 partition.id,
-                state.isr());
-        return List.of(eligible.get(0));
+                partition.state.isr());
+        return List.of(leader);
+    }
+
+    private List<Integer> eligible(Partition partition) {
+        return partition.replicas().stream()
+                .filter(id -> brokers.canServe(id, partition))
+                .toList();
+    }
+
+    private static int firstOf(Partition partition, List<Integer> candidates) {
+        return partition.replicas().stream()
+                .filter(candidates::contains)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** For a partition without a leader, whatever its topic allows. False if no replica runs. */
+    boolean electUnclean(Partition partition) {
+        List<Integer> isr = chooseUncleanly(partition);
+        isr.forEach(leader -> change(partition, leader, isr));
+        return !isr.isEmpty();
+    }
+
+    /** The preferred leader must be running and in sync. */
+    void electPreferred(Partition partition) {
+        change(partition, partition.preferredLeader(), partition.state.isr());
+    }
+
+    /**
+     * Begins a leader epoch, in which the brokers learn who the replicas are. If the leader is a replica no more, a
+     * member of the ISR must be able to take over.
+     */
+    void renew(Partition partition) {
+        if (partition.isInService()) {
+            int leader = partition.state.leader();
+            List<Integer> isr = Placement.minus(partition.state.isr(), partition.placement.retired());
+            if (partition.placement.retired().contains(leader)) {
+                leader = firstOf(
+                        partition,
+                        isr.stream().filter(eligible(partition)::contains).toList());
+            }
+            change(partition, leader, isr);
+        }
     }
 
     /** The leader epoch rises even if the leader stays, which voids any ISR change that it has under way. */

@@ -25,6 +25,7 @@ final class Inbox implements ControllerSeat.Listener {
         boolean seat;
         boolean brokers;
         boolean logDirs;
+        boolean orders;
     }
 
     @Override
@@ -54,11 +55,15 @@ final class Inbox implements ControllerSeat.Listener {
         batch().logDirs = true;
     }
 
+    synchronized void onOrdersChanged() {
+        batch().orders = true;
+    }
+
     synchronized void onTopicChanged(String name) {
         batch().topics.add(name);
     }
 
-    /** For what a broker's queue reports, of which there is at most one for each request sent. */
+    /** For what comes at most once for each request sent to a broker, change of settings or tick of a timer. */
     synchronized void onEvent(Consumer<ControllerState> event) {
         batch().events.add(event);
     }

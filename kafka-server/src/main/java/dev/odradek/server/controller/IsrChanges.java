@@ -88,7 +88,7 @@ final class IsrChanges {
         if (sender != state.leader()
                 || !distinct.contains(sender)
                 || distinct.size() < isr.size()
-                || !partition.replicas.containsAll(isr)) {
+                || !partition.replicas().containsAll(isr)) {
             return ErrorCode.INVALID_REQUEST;
         }
         if (proposal.partitionEpoch() < state.partitionEpoch()) {
@@ -106,8 +106,7 @@ final class IsrChanges {
 
     /** What the leader saw of an earlier run of the broker says nothing about the log that it has now. */
     private boolean mayJoin(AlterPartitionRequest.Member member, Partition partition) {
-        return partition.hasDiskOn(member.brokerId())
-                && brokers.isEligible(member.brokerId())
+        return brokers.canServe(member.brokerId(), partition)
                 && brokers.isLiveAt(member.brokerId(), member.brokerEpoch());
     }
 

@@ -55,6 +55,11 @@ final class LiveBrokers {
         return isLive(id) && !stopping.contains(id);
     }
 
+    /** Whether its replica of the partition may be given the leadership or a place in the ISR. */
+    boolean canServe(int id, Partition partition) {
+        return isEligible(id) && partition.hasDiskOn(id);
+    }
+
     void markStopping(int id) {
         stopping.add(id);
     }

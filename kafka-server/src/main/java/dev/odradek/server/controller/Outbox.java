@@ -1,5 +1,7 @@
 package dev.odradek.server.controller;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.odradek.protocol.Request;
 import dev.odradek.protocol.message.UpdateMetadataRequest;
 import dev.odradek.server.metadata.MetadataCache;
@@ -8,8 +10,10 @@ import dev.odradek.server.zk.ZkWrite;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -29,6 +33,8 @@ final class Outbox {
         final Set<Partition> leaderships = new LinkedHashSet<>();
         final Set<Partition> born = new HashSet<>();
         final Set<Partition> deletions = new LinkedHashSet<>();
+        final Set<Topic> assignments = new LinkedHashSet<>();
+        final Map<String, Set<Integer>> endedMoves = new LinkedHashMap<>();
         final Set<Integer> uninformed = new HashSet<>();
         final Set<Integer> stopping = new HashSet<>();
         boolean brokers;
@@ -47,6 +53,7 @@ final class Outbox {
     /** Something that only Metadata shows. */
     void listingChanged(Partition partition) {
         changes.listings.add(partition);
+        topics.census.update(partition);
     }
 
     /** The leader asked for it and learns of it from the answer. */
@@ -64,8 +71,38 @@ final class Outbox {
     }
 
     void deletionBegan(Topic topic) {
-        changes.listings.addAll(topic.partitions);
+        topic.partitions.forEach(this::listingChanged);
         changes.deletions.addAll(topic.partitions);
+    }
+
+    void placementChanged(Partition partition) {
+        assignmentChanged(partition.topic);
+        listingChanged(partition);
+        changes.deletions.add(partition);
+    }
+
+    /** The topic's znode is written by the next {@link #writeAssignments}. */
+    void assignmentChanged(Topic topic) {
+        changes.assignments.add(topic);
+    }
+
+    /**
+     * A commit can be cut short. So a move's step writes the partition's state first: a raised epoch alone does no
+     * harm, while a replica that is gone from the topic must never be left in the ISR.
+     */
+    void writeAssignments() {
+        for (Topic topic : changes.assignments) {
+            if (topic.equals(topics.named(topic.name))) {
+                write(new ZkWrite.UpdateTopic(topic.name, topic.assignment(), topic.znodeVersion++));
+            }
+        }
+        changes.assignments.clear();
+    }
+
+    void moveEnded(Partition partition) {
+        changes.endedMoves
+                .computeIfAbsent(partition.topic.name, name -> new HashSet<>())
+                .add(partition.id.partition());
     }
 
     void brokersChanged() {
@@ -81,6 +118,12 @@ final class Outbox {
     }
 
     Effects take() {
+        if (!changes.endedMoves.isEmpty()) {
+            // Before all else: once a move is stored as over, no successor has a reason to look at its throttle.
+            Set<String> stillMoving =
+                    topics.census.moving.stream().map(it -> it.topic.name).collect(toSet());
+            changes.writes.add(0, new ZkWrite.EndThrottles(changes.endedMoves, stillMoving));
+        }
         List<UpdateMetadataRequest.Topic> changed = requests.listing(changes.listings);
         List<UpdateMetadataRequest.Topic> everything = changes.uninformed.isEmpty()
                 ? List.of()
@@ -104,7 +147,10 @@ final class Outbox {
         List<Request<?>> news = new ArrayList<>();
         news.add(requests.updateMetadata(broker, everything).type(MetadataCache.FULL_UPDATE));
         addRoles(news, broker, topics.hostedBy(broker.id()));
-        addStops(news, broker, topics.hostedBy(broker.id()));
+        addStops(
+                news,
+                broker,
+                Stream.concat(topics.hostedBy(broker.id()).stream(), topics.retiredFrom(broker.id()).stream()));
         return news;
     }
 
@@ -119,23 +165,26 @@ final class Outbox {
         if (changes.brokers || !changed.isEmpty()) {
             news.add(requests.updateMetadata(broker, changed));
         }
-        addStops(news, broker, changes.deletions);
+        addStops(news, broker, changes.deletions.stream());
         return news;
     }
 
     private void addRoles(List<Request<?>> news, RegisteredBroker broker, Collection<Partition> candidates) {
         List<Partition> roles = candidates.stream()
-                .filter(partition -> partition.isInService() && partition.replicas.contains(broker.id()))
+                .filter(partition ->
+                        partition.isInService() && partition.replicas().contains(broker.id()))
                 .toList();
         if (!roles.isEmpty()) {
             news.add(requests.leaderAndIsr(broker, roles, changes.born));
         }
     }
 
-    private void addStops(List<Request<?>> news, RegisteredBroker broker, Collection<Partition> candidates) {
+    private void addStops(List<Request<?>> news, RegisteredBroker broker, Stream<Partition> candidates) {
         int id = broker.id();
-        Stream<Partition> deleted = candidates.stream()
-                .filter(partition -> partition.topic.stillHolding.contains(id) && partition.replicas.contains(id));
+        Stream<Partition> deleted =
+                candidates.filter(partition -> topics.retiredFrom(id).contains(partition)
+                        || (partition.topic.stillHolding.contains(id)
+                                && partition.replicas().contains(id)));
         Stream<Partition> followed = changes.stopping.contains(id) && !brokers.isEligible(id)
                 ? topics.hostedBy(id).stream().filter(it -> it.isInService() && it.state.leader() != id)
                 : Stream.empty();

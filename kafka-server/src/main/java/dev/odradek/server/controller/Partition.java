@@ -12,7 +12,13 @@ final class Partition {
 
     final Topic topic;
     final TopicPartition id;
-    final List<Integer> replicas;
+
+    /** Changed only through {@link Topics#place}, which keeps the indexes. */
+    Placement placement;
+
+    /** The leader epoch in which this controller last changed the replicas. */
+    int placedInLeaderEpoch = NEVER_LED.leaderEpoch();
+
     LeaderAndIsr state = NEVER_LED;
 
     /** Its state znode is malformed. Without the ISR and the epoch no election is safe, so it is left alone. */
@@ -21,10 +27,18 @@ final class Partition {
     /** The live brokers whose replica lies in a log directory that is offline. */
     private List<Integer> failedDisks = List.of();
 
-    Partition(Topic topic, int index, List<Integer> replicas) {
+    Partition(Topic topic, int index, Placement placement) {
         this.topic = topic;
         this.id = new TopicPartition(topic.name, index);
-        this.replicas = replicas;
+        this.placement = placement;
+    }
+
+    List<Integer> replicas() {
+        return placement.replicas();
+    }
+
+    int preferredLeader() {
+        return replicas().get(0);
     }
 
     boolean hasDiskOn(int brokerId) {

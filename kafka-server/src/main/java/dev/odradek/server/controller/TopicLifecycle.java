@@ -93,7 +93,7 @@ final class TopicLifecycle {
     private static boolean isGone(Topic topic, StoredTopic stored) {
         TopicAssignment now = stored.assignment();
         return stored.version() == StoredTopic.ABSENT
-                || (now != null && hasId(now) && !now.id().equals(topic.assignment.id()));
+                || (now != null && hasId(now) && !now.id().equals(topic.id));
     }
 
     private static boolean hasId(TopicAssignment assignment) {
@@ -105,7 +105,7 @@ final class TopicLifecycle {
         topic.overrides = stored.overrides();
         TopicAssignment assignment = stored.assignment();
         if (assignment != null) {
-            topics.extend(topic, assignment.withId(topic.assignment.id())).forEach(outbox::listingChanged);
+            topics.extend(topic, assignment).forEach(outbox::listingChanged);
             if (!hasId(assignment)) {
                 rewrite(topic);
             }
@@ -123,18 +123,22 @@ final class TopicLifecycle {
                 LeaderAndIsr state = found.state();
                 partition.unreadable = state == null;
                 partition.state = state == null ? Partition.NEVER_LED : state;
+                topics.census.update(partition);
                 elections.review(partition, broker -> brokers.registeredAfter(broker, found.writtenZxid()));
             }
         }
     }
 
     private void rewrite(Topic topic) {
-        outbox.write(new ZkWrite.UpdateTopic(topic.name, topic.assignment, topic.znodeVersion++));
+        outbox.assignmentChanged(topic);
+        outbox.writeAssignments();
     }
 
     private void beginDeletion(Topic topic) {
         topic.deleting = true;
-        topic.partitions.forEach(partition -> topic.stillHolding.addAll(partition.replicas));
+        topics.census.deleting.add(topic);
+        topic.partitions.stream().filter(topics.census.moving::contains).forEach(outbox::moveEnded);
+        topic.partitions.forEach(partition -> topic.stillHolding.addAll(partition.replicas()));
         outbox.deletionBegan(topic);
     }
 }

@@ -4,6 +4,7 @@ import static dev.odradek.protocol.ErrorCode.INVALID_PARTITIONS;
 import static dev.odradek.protocol.ErrorCode.INVALID_REPLICATION_FACTOR;
 import static dev.odradek.protocol.ErrorCode.INVALID_REPLICA_ASSIGNMENT;
 import static dev.odradek.protocol.ErrorCode.INVALID_TOPIC_EXCEPTION;
+import static dev.odradek.protocol.ErrorCode.REASSIGNMENT_IN_PROGRESS;
 import static dev.odradek.protocol.ErrorCode.TOPIC_ALREADY_EXISTS;
 
 import dev.odradek.common.Uuid;
@@ -44,6 +45,11 @@ final class TopicPlanner {
         if (topic.deleting) {
             throw new RefusedException(INVALID_TOPIC_EXCEPTION, "Topic '" + topic.name + "' is being deleted.");
         }
+        if (topic.partitions.stream().anyMatch(topics.census.moving::contains)) {
+            throw new RefusedException(
+                    REASSIGNMENT_IN_PROGRESS,
+                    "Partitions of topic '" + topic.name + "' are being moved. Wait for the moves, or cancel them.");
+        }
         if (count <= current) {
             throw new RefusedException(
                     INVALID_PARTITIONS,
@@ -55,8 +61,8 @@ final class TopicPlanner {
                     INVALID_REPLICA_ASSIGNMENT,
                     "The topic grows by " + (count - current) + " partitions, but " + chosen.size() + " are assigned.");
         }
-        int leaving = topic.assignment.removing().getOrDefault(0, List.of()).size();
-        return extend(topic.assignment, count, topic.partitions.get(0).replicas.size() - leaving, chosen, Map.of());
+        return extend(
+                topic.assignment(), count, topic.partitions.get(0).replicas().size(), chosen, Map.of());
     }
 
     private void requireFreeName(String name) {
@@ -132,8 +138,7 @@ final class TopicPlanner {
             throw badReplicas(replicas, "name a broker twice");
         }
         for (int broker : replicas) {
-            // A broker that is down but has other replicas is no typing mistake.
-            if (!brokers.isLive(broker) && topics.hostedBy(broker).isEmpty()) {
+            if (!isKnownBroker(broker)) {
                 throw badReplicas(replicas, "name the unknown broker " + broker);
             }
         }
@@ -142,7 +147,12 @@ final class TopicPlanner {
         }
     }
 
-    private static RefusedException badReplicas(List<Integer> replicas, String problem) {
+    /** A broker that is down but has other replicas is no typing mistake. */
+    boolean isKnownBroker(int id) {
+        return brokers.isLive(id) || !topics.hostedBy(id).isEmpty();
+    }
+
+    static RefusedException badReplicas(List<Integer> replicas, String problem) {
         return new RefusedException(INVALID_REPLICA_ASSIGNMENT, "The replicas " + replicas + " " + problem + ".");
     }
 }

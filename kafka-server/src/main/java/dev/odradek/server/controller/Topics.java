@@ -1,6 +1,9 @@
 package dev.odradek.server.controller;
 
+import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.zk.TopicAssignment;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,7 +21,11 @@ final class Topics {
     private final Map<Uuid, Topic> byId = new HashMap<>();
     private final Map<String, String> byMetricName = new HashMap<>();
     private final Map<Integer, Set<Partition>> byReplica = new HashMap<>();
+    private final Map<Integer, Set<Partition>> byRetiredReplica = new HashMap<>();
     private final Map<Integer, Integer> preferredLeaderships = new HashMap<>();
+    private int partitionCount;
+
+    final Census census = new Census();
 
     /** Names that are taken by a znode that cannot be read as a topic. */
     final Set<String> unreadable = new HashSet<>();
@@ -37,6 +44,26 @@ final class Topics {
         return byId.get(id);
     }
 
+    @Nullable
+    Partition find(TopicPartition id) {
+        Topic topic = named(id.topic());
+        int index = id.partition();
+        return topic == null || index < 0 || index >= topic.partitions.size() ? null : topic.partitions.get(index);
+    }
+
+    /** Refuses one that does not exist. */
+    Partition partition(TopicPartition id) {
+        Partition partition = find(id);
+        if (partition == null) {
+            throw new RefusedException(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "Partition " + id + " does not exist.");
+        }
+        return partition;
+    }
+
+    int partitionCount() {
+        return partitionCount;
+    }
+
     /** The topic whose name differs from this one only in '.' and '_', which metric names do not tell apart. */
     @Nullable
     String collidingWith(String name) {
@@ -47,13 +74,18 @@ final class Topics {
         return byReplica.getOrDefault(brokerId, Set.of());
     }
 
+    /** The partitions that have moved off this broker, and whose copies it may still have. */
+    Set<Partition> retiredFrom(int brokerId) {
+        return byRetiredReplica.getOrDefault(brokerId, Set.of());
+    }
+
     int preferredLeaderships(int brokerId) {
         return preferredLeaderships.getOrDefault(brokerId, 0);
     }
 
     /** Adds a topic without partitions. */
     Topic add(String name, Uuid id) {
-        Topic topic = new Topic(name, new TopicAssignment(id, List.of()));
+        Topic topic = new Topic(name, id);
         byName.put(name, topic);
         byId.put(id, topic);
         byMetricName.put(metricName(name), name);
@@ -64,27 +96,48 @@ final class Topics {
     List<Partition> extend(Topic topic, TopicAssignment assignment) {
         int known = topic.partitions.size();
         for (int index = known; index < assignment.replicas().size(); index++) {
-            Partition partition =
-                    new Partition(topic, index, assignment.replicas().get(index));
+            Partition partition = new Partition(topic, index, Placement.in(assignment, index));
             topic.partitions.add(partition);
-            partition.replicas.forEach(broker -> byReplica
-                    .computeIfAbsent(broker, id -> new LinkedHashSet<>())
-                    .add(partition));
-            preferredLeaderships.merge(partition.replicas.get(0), 1, Integer::sum);
+            index(partition);
         }
-        topic.assignment = assignment.withReplicas(
-                topic.partitions.stream().map(partition -> partition.replicas).toList());
         return List.copyOf(topic.partitions.subList(known, topic.partitions.size()));
     }
 
     void remove(Topic topic) {
         byName.remove(topic.name);
-        byId.remove(topic.assignment.id(), topic);
+        byId.remove(topic.id, topic);
         byMetricName.remove(metricName(topic.name), topic.name);
-        for (Partition partition : topic.partitions) {
-            partition.replicas.forEach(broker -> hostedBy(broker).remove(partition));
-            preferredLeaderships.merge(partition.replicas.get(0), -1, Integer::sum);
-        }
+        topic.partitions.forEach(this::unindex);
+        census.forget(topic);
+    }
+
+    void place(Partition partition, Placement placement) {
+        unindex(partition);
+        partition.placement = placement;
+        placement.retired().forEach(partition::forgetFailedDisk);
+        index(partition);
+    }
+
+    private void index(Partition partition) {
+        partition.replicas().forEach(broker -> under(byReplica, broker).add(partition));
+        partition
+                .placement
+                .retired()
+                .forEach(broker -> under(byRetiredReplica, broker).add(partition));
+        preferredLeaderships.merge(partition.preferredLeader(), 1, Integer::sum);
+        partitionCount++;
+        census.update(partition);
+    }
+
+    private void unindex(Partition partition) {
+        partition.replicas().forEach(broker -> hostedBy(broker).remove(partition));
+        partition.placement.retired().forEach(broker -> retiredFrom(broker).remove(partition));
+        preferredLeaderships.merge(partition.preferredLeader(), -1, Integer::sum);
+        partitionCount--;
+    }
+
+    private static Set<Partition> under(Map<Integer, Set<Partition>> index, int brokerId) {
+        return index.computeIfAbsent(brokerId, id -> new LinkedHashSet<>());
     }
 
     private static String metricName(String name) {

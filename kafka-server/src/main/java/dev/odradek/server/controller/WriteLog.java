@@ -31,9 +31,11 @@ final class WriteLog {
                         create.assignment().replicas().size());
             } else if (write instanceof ZkWrite.UpdateTopic update) {
                 LOG.info(
-                        "Topic {} has {} partitions",
+                        "Topic {} has {} partitions, of which {} are gaining and {} are losing replicas",
                         update.topic(),
-                        update.assignment().replicas().size());
+                        update.assignment().replicas().size(),
+                        update.assignment().adding().size(),
+                        update.assignment().removing().size());
             } else if (write instanceof ZkWrite.RemoveTopic remove) {
                 LOG.info("Deleted topic {}", remove.topic());
             }

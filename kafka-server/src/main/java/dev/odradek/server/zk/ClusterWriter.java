@@ -78,6 +78,15 @@ public final class ClusterWriter {
             together(create(paths.deletionMarker(mark.topic()), null));
         } else if (write instanceof ZkWrite.RemoveDeletionMark unmark) {
             removeTrees(List.of(paths.deletionMarker(unmark.topic())));
+        } else if (write instanceof ZkWrite.TrimReassignmentOrder trim) {
+            together(
+                    trim.open().isEmpty()
+                            ? delete(paths.reassignmentOrder(), trim.expectedVersion())
+                            : set(paths.reassignmentOrder(), AdminOrders.encode(trim.open()), trim.expectedVersion()));
+        } else if (write instanceof ZkWrite.RemoveElectionOrder done) {
+            together(delete(paths.electionOrder(), done.expectedVersion()));
+        } else if (write instanceof ZkWrite.EndThrottles end) {
+            new ThrottleRemoval(session).changesFor(end).forEach(this::setConfig);
         } else if (write instanceof ZkWrite.RemoveLogDirEvent event) {
             removeTrees(List.of(paths.logDirEvents() + "/" + event.name()));
         } else if (write instanceof ZkWrite.RemoveTopic remove) {
@@ -94,6 +103,13 @@ public final class ClusterWriter {
         together(
                 present.contains(configPath) ? set(configPath, config, -1) : create(configPath, config),
                 create(paths.topic(write.topic()), TopicZnodes.encode(write.assignment())));
+    }
+
+    private void setConfig(ThrottleRemoval.Values change) {
+        String path = paths.config(change.entity());
+        together(
+                set(path, TopicZnodes.encodeConfig(change.values()), change.version()),
+                new Sized(ConfigNotices.announce(paths, change.entity()), path.length() + OPERATION_OVERHEAD_BYTES));
     }
 
     private void setState(ZkWrite.SetState write) {
@@ -172,6 +188,10 @@ public final class ClusterWriter {
     }
 
     private static Sized delete(String path) {
-        return new Sized(Op.delete(path, -1), 0);
+        return delete(path, -1);
+    }
+
+    private static Sized delete(String path, int expectedVersion) {
+        return new Sized(Op.delete(path, expectedVersion), 0);
     }
 }

@@ -10,23 +10,25 @@ import java.util.Map;
  * @param id zero if the node has none
  * @param replicas the brokers of each partition by its index, the preferred leader first
  * @param adding by partition, the replicas that a move under way is adding; likewise {@code removing}
+ * @param retired by partition, the former replicas that may still have a copy to delete. Apache Kafka ignores them
  */
 public record TopicAssignment(
         Uuid id,
         List<List<Integer>> replicas,
         Map<Integer, List<Integer>> adding,
-        Map<Integer, List<Integer>> removing) {
+        Map<Integer, List<Integer>> removing,
+        Map<Integer, List<Integer>> retired) {
 
     public TopicAssignment(Uuid id, List<List<Integer>> replicas) {
-        this(id, replicas, Map.of(), Map.of());
+        this(id, replicas, Map.of(), Map.of(), Map.of());
     }
 
     public TopicAssignment withId(Uuid newId) {
-        return new TopicAssignment(newId, replicas, adding, removing);
+        return new TopicAssignment(newId, replicas, adding, removing, retired);
     }
 
     public TopicAssignment withReplicas(List<List<Integer>> newReplicas) {
-        return new TopicAssignment(id, List.copyOf(newReplicas), adding, removing);
+        return new TopicAssignment(id, List.copyOf(newReplicas), adding, removing, retired);
     }
 
     /** Whether one ZooKeeper request can carry this together with the topic's overrides. */

@@ -18,11 +18,18 @@ final class TopicZnodes {
         Map<Integer, List<Integer>> partitions = new LinkedHashMap<>();
         assignment.replicas().forEach(replicas -> partitions.put(partitions.size(), replicas));
         return Json.object(
-                "partitions", partitions,
-                "topic_id", assignment.id().toString(),
-                "adding_replicas", assignment.adding(),
-                "removing_replicas", assignment.removing(),
-                "version", 3);
+                "partitions",
+                partitions,
+                "topic_id",
+                assignment.id().toString(),
+                "adding_replicas",
+                assignment.adding(),
+                "removing_replicas",
+                assignment.removing(),
+                "retired_replicas",
+                assignment.retired().isEmpty() ? Json.OMITTED : assignment.retired(),
+                "version",
+                3);
     }
 
     static TopicAssignment decodeAssignment(Json json) {
@@ -39,8 +46,20 @@ final class TopicZnodes {
         return new TopicAssignment(
                 id.isAbsent() ? Uuid.ZERO_UUID : Uuid.fromString(id.text()),
                 List.copyOf(assignment),
-                byPartition(json.get("adding_replicas")),
-                byPartition(json.get("removing_replicas")));
+                moving(json, "adding_replicas", partitions),
+                moving(json, "removing_replicas", partitions),
+                byPartition(json.get("retired_replicas")));
+    }
+
+    /** A move must have somewhere to come from and somewhere to go. */
+    private static Map<Integer, List<Integer>> moving(Json json, String key, Map<Integer, List<Integer>> partitions) {
+        Map<Integer, List<Integer>> moving = byPartition(json.get(key));
+        moving.forEach((index, brokers) -> {
+            if (partitions.containsKey(index) && brokers.containsAll(partitions.get(index))) {
+                throw new IllegalArgumentException("'" + key + "' has all the replicas of partition " + index);
+            }
+        });
+        return moving;
     }
 
     private static Map<Integer, List<Integer>> byPartition(Json json) {

@@ -85,6 +85,14 @@ record ZkPaths(String root) {
         return partition(partition) + "/state";
     }
 
+    String reassignmentOrder() {
+        return root + "/admin/reassign_partitions";
+    }
+
+    String electionOrder() {
+        return root + "/admin/preferred_replica_election";
+    }
+
     String deletionMarkers() {
         return root + "/admin/delete_topics";
     }

@@ -2,9 +2,11 @@ package dev.odradek.server.zk;
 
 import dev.odradek.common.TopicPartition;
 import dev.odradek.server.metadata.LeaderAndIsr;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** A change that the controller makes in ZooKeeper. Each is atomic, except {@link RemoveTopic}. */
+/** A change that the controller makes in ZooKeeper. Each is atomic, except {@link RemoveTopic} and {@link EndThrottles}. */
 public sealed interface ZkWrite {
     record CreateTopic(String topic, TopicAssignment assignment, Map<String, String> overrides) implements ZkWrite {}
 
@@ -19,6 +21,20 @@ public sealed interface ZkWrite {
 
     /** Removes the states first. The topic, its overrides and its deletion mark go last, together. */
     record RemoveTopic(String topic) implements ZkWrite {}
+
+    /** Leaves these moves in {@code /admin/reassign_partitions}, and with none removes the node. */
+    record TrimReassignmentOrder(Map<TopicPartition, List<Integer>> open, int expectedVersion) implements ZkWrite {}
+
+    record RemoveElectionOrder(int expectedVersion) implements ZkWrite {}
+
+    /**
+     * Takes partitions off their topics' throttled lists, and the rates off the brokers that no list then names. A
+     * commit has at most one.
+     *
+     * @param ended the partitions' indexes by topic
+     * @param stillMoving the topics that most likely need the rates, which spares reading all the others
+     */
+    record EndThrottles(Map<String, Set<Integer>> ended, Set<String> stillMoving) implements ZkWrite {}
 
     record RemoveLogDirEvent(String name) implements ZkWrite {}
 

@@ -30,6 +30,7 @@ final class ControllerScene {
     final Map<String, StoredTopic> topics = new TreeMap<>();
     final Map<TopicPartition, StoredState> states = new HashMap<>();
     boolean deletionEnabled = true;
+    int minInSyncReplicas = 1;
     ControllerState controller;
     Effects effects;
 
@@ -63,8 +64,8 @@ final class ControllerScene {
     }
 
     void failOver() {
-        ControllerSettings settings =
-                new ControllerSettings(0, "PLAINTEXT", deletionEnabled, UNCLEAN::equals, Uuid::randomUuid);
+        ControllerSettings settings = new ControllerSettings(
+                0, "PLAINTEXT", deletionEnabled, UNCLEAN::equals, overrides -> minInSyncReplicas, Uuid::randomUuid);
         controller = new ControllerState(
                 settings,
                 ++epoch,

@@ -65,15 +65,14 @@ class TopicLifecycleTest {
     }
 
     @Test
-    void growthKeepsTheIdAndAMoveUnderWay() {
-        TopicAssignment moving = new TopicAssignment(
-                Uuid.randomUuid(), List.of(List.of(2, 1, 0)), Map.of(0, List.of(2)), Map.of(0, List.of(0)));
-        scene.store(new StoredTopic("t", moving, 4, Map.of(), false));
+    void growthKeepsTheId() {
+        TopicAssignment before = new TopicAssignment(Uuid.randomUuid(), List.of(List.of(2, 1)));
+        scene.store(new StoredTopic("t", before, 4, Map.of(), false));
         scene.controller.growTopic("t", 2, List.of(List.of(1, 0)), false);
         scene.commit();
 
         assertThat(scene.topics.get("t").assignment())
-                .isEqualTo(moving.withReplicas(List.of(List.of(2, 1, 0), List.of(1, 0))));
+                .isEqualTo(before.withReplicas(List.of(List.of(2, 1), List.of(1, 0))));
         assertThat(scene.sentTo(2)).containsExactly("UpdateMetadata");
         assertThat(scene.refusal(() -> scene.controller.growTopic("t", 2, List.of(), false)))
                 .isEqualTo(ErrorCode.INVALID_PARTITIONS);

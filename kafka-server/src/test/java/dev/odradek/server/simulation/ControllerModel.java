@@ -56,7 +56,12 @@ final class ControllerModel {
             state.onBrokers(zooKeeper.brokers());
         } else if (epoch != NONE) {
             ControllerSettings settings = new ControllerSettings(
-                    host.id, ZooKeeperModel.LISTENER, true, overrides -> false, () -> ZooKeeperModel.TOPIC_ID);
+                    host.id,
+                    ZooKeeperModel.LISTENER,
+                    true,
+                    overrides -> false,
+                    overrides -> cluster.minIsr(),
+                    () -> ZooKeeperModel.TOPIC_ID);
             state = new ControllerState(settings, epoch, zooKeeper.snapshot());
         }
         decide();

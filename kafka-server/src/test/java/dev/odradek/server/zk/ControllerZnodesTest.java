@@ -48,8 +48,8 @@ class ControllerZnodesTest {
     @Test
     void writesWhatKafkaWritesOverTheLeftoversOfACrash() throws Exception {
         zooKeeper.put("/config/topics/orders", "{\"version\":1,\"config\":{\"left\":\"over\"}}");
-        TopicAssignment moving =
-                new TopicAssignment(ID, List.of(List.of(2, 1, 0), List.of(1, 2)), Map.of(0, List.of(2)), Map.of());
+        TopicAssignment moving = new TopicAssignment(
+                ID, List.of(List.of(2, 1, 0), List.of(1, 2)), Map.of(0, List.of(2)), Map.of(), Map.of());
         commit(new ZkWrite.CreateTopic("orders", moving, Map.of("retention.ms", "5")));
         zooKeeper.put("/brokers/topics/orders/partitions/0", "");
         commit(

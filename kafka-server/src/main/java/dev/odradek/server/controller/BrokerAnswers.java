@@ -1,0 +1,62 @@
+package dev.odradek.server.controller;
+
+import dev.odradek.common.TopicPartition;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.message.LeaderAndIsrResponse;
+import dev.odradek.protocol.message.StopReplicaRequest;
+import dev.odradek.protocol.message.StopReplicaResponse;
+import dev.odradek.server.metadata.LeaderAndIsr;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Learns from the brokers' answers which replicas are offline, and which are deleted. */
+record BrokerAnswers(Topics topics, Elections elections, TopicLifecycle lifecycle, Moves moves, Outbox outbox) {
+    void onLeaderAndIsr(int brokerId, LeaderAndIsrResponse response) {
+        for (LeaderAndIsrResponse.Topic answered : response.topics()) {
+            Topic topic = topics.withId(answered.topicId());
+            for (LeaderAndIsrResponse.Partition result : answered.partitionErrors()) {
+                if (topic != null
+                        && result.errorCode() == ErrorCode.KAFKA_STORAGE_ERROR
+                        && result.partitionIndex() < topic.partitions.size()) {
+                    onDiskFailed(topic.partitions.get(result.partitionIndex()), brokerId);
+                }
+            }
+        }
+    }
+
+    private void onDiskFailed(Partition partition, int brokerId) {
+        if (partition.hasDiskOn(brokerId) && partition.replicas().contains(brokerId)) {
+            partition.noteFailedDisk(brokerId);
+            elections.review(partition);
+            outbox.listingChanged(partition);
+        }
+    }
+
+    void onStopReplica(int brokerId, StopReplicaRequest request, StopReplicaResponse response) {
+        if (response.errorCode() != ErrorCode.NONE) {
+            return;
+        }
+        Set<TopicPartition> failed = new HashSet<>();
+        response.partitionErrors().stream()
+                .filter(answer -> answer.errorCode() != ErrorCode.NONE)
+                .forEach(answer -> failed.add(new TopicPartition(answer.topicName(), answer.partitionIndex())));
+        request.topicStates().forEach(stopped -> onStopped(brokerId, stopped, failed));
+    }
+
+    private void onStopped(int brokerId, StopReplicaRequest.Topic stopped, Set<TopicPartition> failed) {
+        boolean topicDeleted = true;
+        for (StopReplicaRequest.Partition order : stopped.partitionStates()) {
+            TopicPartition id = new TopicPartition(stopped.topicName(), order.partitionIndex());
+            Partition partition = topics.find(id);
+            boolean deleted = order.deletePartition() && !failed.contains(id);
+            topicDeleted &= deleted && order.leaderEpoch() == LeaderAndIsr.DELETING;
+            if (deleted && partition != null && !partition.topic.deleting) {
+                moves.onCopyDeleted(partition, brokerId, order.leaderEpoch());
+            }
+        }
+        Topic topic = topics.named(stopped.topicName());
+        if (topic != null && topicDeleted) {
+            lifecycle.onReplicasDeleted(topic, brokerId);
+        }
+    }
+}
