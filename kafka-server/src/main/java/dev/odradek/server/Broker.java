@@ -4,8 +4,8 @@ import dev.odradek.network.HostPort;
 import dev.odradek.network.Transport;
 import dev.odradek.server.api.AclHandlers;
 import dev.odradek.server.api.ApiHandler;
+import dev.odradek.server.api.ConfigHandlers;
 import dev.odradek.server.api.ControlHandlers;
-import dev.odradek.server.api.DescribeConfigsHandler;
 import dev.odradek.server.api.DescribeLogDirsHandler;
 import dev.odradek.server.api.Dispatcher;
 import dev.odradek.server.api.GroupHandlers;
@@ -53,6 +53,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -171,8 +172,11 @@ public final class Broker implements AutoCloseable {
                 parts.toController,
                 parts.loops);
         GroupCoordinator groups = new GroupCoordinator(config, metadata);
-        ExecutorService workers = Threads.pool("worker", config.get(BrokerKeys.NUM_IO_THREADS));
+        ThreadPoolExecutor workers = Threads.pool("worker", config.get(BrokerKeys.NUM_IO_THREADS));
+        config.onChange(() -> Threads.resize(workers, config.get(BrokerKeys.NUM_IO_THREADS)));
         ExecutorService control = Threads.pool("control", 1);
+        ExecutorService settings = Threads.pool("settings", 2);
+        stopSteps.push(settings::shutdown);
         stopSteps.push(workers::shutdown);
         stopSteps.push(control::shutdown);
         stopSteps.push(groups::close);
@@ -203,9 +207,8 @@ public final class Broker implements AutoCloseable {
         stopSteps.push(coordinatorCheck::close);
         stopSteps.push(transactions::close);
         roles.listenTo(TopicNames.TRANSACTION_STATE, transactions.leadershipListener());
-        TransactionCheck check = config.get(BrokerKeys.TRANSACTION_PARTITION_VERIFICATION_ENABLE)
-                ? coordinatorCheck
-                : TransactionCheck.TRUSTING;
+        TransactionCheck check =
+                coordinatorCheck.onlyWhile(() -> config.get(BrokerKeys.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
         handlers.addAll(AclHandlers.of());
         handlers.addAll(ReplicaHandlers.writes(replicas, markers, check, workers));
         handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch, control));
@@ -213,7 +216,8 @@ public final class Broker implements AutoCloseable {
         handlers.addAll(TransactionHandlers.of(transactions, producerIds, metadata, topics::createMissing));
         handlers.addAll(GroupHandlers.of(groups, config, metadata, check, topics::createMissing));
         handlers.add(new DescribeLogDirsHandler(parts.logs, workers));
-        handlers.add(new DescribeConfigsHandler(config, parts.id, metadata, parts.configs, workers));
+        handlers.addAll(
+                ConfigHandlers.of(config, parts.id, metadata, parts.configs, parts.controller::isActive, settings));
         handlers.addAll(QuotaHandlers.of(new StoredQuotas(parts.configs), workers));
         return handlers;
     }

@@ -147,6 +147,14 @@ public interface Admin extends AutoCloseable {
     AlterConfigsResult incrementalAlterConfigs(
             Map<ConfigResource, Collection<AlterConfigOp>> changes, AlterConfigsOptions options);
 
+    default DescribeFeaturesResult describeFeatures() {
+        return describeFeatures(new DescribeFeaturesOptions());
+    }
+
+    DescribeFeaturesResult describeFeatures(DescribeFeaturesOptions options);
+
+    UpdateFeaturesResult updateFeatures(Map<String, FeatureUpdate> updates, UpdateFeaturesOptions options);
+
     default DescribeClusterResult describeCluster() {
         return describeCluster(new DescribeClusterOptions());
     }

@@ -131,9 +131,7 @@ record ConfigCalls(ClusterLinks links, Deadline deadline) {
     }
 
     private <R extends Message> CompletableFuture<R> send(String brokerId, Request<R> request) {
-        return brokerId.equals(ANY_BROKER)
-                ? links.askAny(connection -> connection.send(request, links.requestTimeoutMs()))
-                : links.sendToBroker(brokerId, request);
+        return brokerId.equals(ANY_BROKER) ? links.sendToAny(request) : links.sendToBroker(brokerId, request);
     }
 
     private static <V> void settle(Answer<V> answer, Map<ConfigResource, CompletableFuture<V>> open) {

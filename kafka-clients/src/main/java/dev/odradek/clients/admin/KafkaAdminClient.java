@@ -143,6 +143,17 @@ public final class KafkaAdminClient extends AdminClient {
     }
 
     @Override
+    public DescribeFeaturesResult describeFeatures(DescribeFeaturesOptions options) {
+        return new DescribeFeaturesResult(new KafkaFuture<>(new FeatureCalls(links, deadline(options)).describe()));
+    }
+
+    @Override
+    public UpdateFeaturesResult updateFeatures(Map<String, FeatureUpdate> updates, UpdateFeaturesOptions options) {
+        return new UpdateFeaturesResult(published(
+                new FeatureCalls(links, deadline(options)).update(Map.copyOf(updates), options.validateOnly())));
+    }
+
+    @Override
     public DescribeClusterResult describeCluster(DescribeClusterOptions options) {
         return new DescribeClusterResult(new KafkaFuture<>(
                 loop.retry("describing the cluster", deadline(options), () -> links.lookUp(List.of(), false))));

@@ -11,6 +11,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** Advertises every API that has a handler, from version 0: some clients switch features off without the old ones. */
 final class ApiVersionsHandler implements ApiHandler<ApiVersionsRequest, ApiVersionsResponse> {
+    /** The version of the features' znode, which never changes: ZooKeeper mode has no features. */
+    private static final long FEATURES_EPOCH = 0;
+
     private final Collection<ApiKey> served;
 
     ApiVersionsHandler(Collection<ApiKey> served) {
@@ -24,7 +27,7 @@ final class ApiVersionsHandler implements ApiHandler<ApiVersionsRequest, ApiVers
 
     @Override
     public CompletableFuture<ApiVersionsResponse> handle(ApiVersionsRequest request, RequestContext context) {
-        return CompletableFuture.completedFuture(listing(served));
+        return CompletableFuture.completedFuture(listing(served).finalizedFeaturesEpoch(FEATURES_EPOCH));
     }
 
     @Override

@@ -1,6 +1,9 @@
 package dev.odradek.server.api;
 
+import dev.odradek.common.config.ConfigException;
+import dev.odradek.common.config.ConfigResource;
 import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.DescribeConfigsRequest;
 import dev.odradek.protocol.message.DescribeConfigsResponse;
@@ -10,9 +13,7 @@ import dev.odradek.protocol.message.DescribeConfigsResponse.Synonym;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.ConfigSource;
 import dev.odradek.server.config.DescribedSetting;
-import dev.odradek.server.metadata.ClusterView;
 import dev.odradek.server.metadata.MetadataCache;
-import dev.odradek.server.metadata.TopicNames;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.ZkException;
@@ -20,28 +21,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
 
-/** Shows the settings of topics and of this broker, and where each value comes from. */
-public final class DescribeConfigsHandler implements ApiHandler<DescribeConfigsRequest, DescribeConfigsResponse> {
-    private static final int TOPIC = 2;
-    private static final int BROKER = 4;
-
-    private final BrokerConfig config;
-    private final int brokerId;
-    private final MetadataCache metadata;
-    private final ConfigStore overrides;
-    private final Executor blockingReads;
-
-    public DescribeConfigsHandler(
-            BrokerConfig config, int brokerId, MetadataCache metadata, ConfigStore overrides, Executor blockingReads) {
-        this.config = config;
-        this.brokerId = brokerId;
-        this.metadata = metadata;
-        this.overrides = overrides;
-        this.blockingReads = blockingReads;
-    }
-
+/** Shows the settings of topics, of this broker and its loggers, and of the cluster, and where each comes from. */
+record DescribeConfigsHandler(
+        BrokerConfig config, int brokerId, MetadataCache metadata, ConfigStore store, Executor blocking)
+        implements ApiHandler<DescribeConfigsRequest, DescribeConfigsResponse> {
     @Override
     public ApiKey api() {
         return ApiKey.DESCRIBE_CONFIGS;
@@ -49,83 +33,79 @@ public final class DescribeConfigsHandler implements ApiHandler<DescribeConfigsR
 
     @Override
     public CompletableFuture<DescribeConfigsResponse> handle(DescribeConfigsRequest request, RequestContext context) {
-        return CompletableFuture.supplyAsync(() -> describe(request), blockingReads);
+        return CompletableFuture.supplyAsync(() -> describe(request), blocking);
     }
 
     @Override
     public DescribeConfigsResponse refuse(DescribeConfigsRequest request, ErrorCode error, int version) {
-        return refuseAll(request, error, null);
+        return refuseAll(request, new RefusedException(error));
     }
 
     private DescribeConfigsResponse describe(DescribeConfigsRequest request) {
-        ClusterView view = metadata.view();
+        // A change that another broker has acknowledged is then both shown and in force here.
+        store.catchUp();
         List<String> topics = request.resources().stream()
-                .filter(asked -> asked.resourceType() == TOPIC)
+                .filter(asked -> asked.resourceType() == ConfigResource.Type.TOPIC.id())
                 .map(DescribeConfigsRequest.Resource::resourceName)
-                .filter(view.topics()::containsKey)
+                .filter(metadata.view().topics()::containsKey)
                 .distinct()
                 .toList();
-        Map<String, Map<String, String>> stored;
         try {
-            stored = topics.isEmpty() ? Map.of() : overrides.readTopics(topics);
+            Map<String, Map<String, String>> stored = topics.isEmpty() ? Map.of() : store.readTopics(topics);
+            return new DescribeConfigsResponse()
+                    .results(request.resources().stream()
+                            .map(asked -> answer(request, asked, stored))
+                            .toList());
         } catch (ZkException e) {
-            return refuseAll(request, ErrorCode.REQUEST_TIMED_OUT, "ZooKeeper cannot be read: " + e.getMessage());
+            return refuseAll(request, ConfigResources.unreachable(e));
         }
-        return new DescribeConfigsResponse()
-                .results(request.resources().stream()
-                        .map(asked -> switch (asked.resourceType()) {
-                            case TOPIC -> describeTopic(request, asked, stored.get(asked.resourceName()));
-                            case BROKER -> describeBroker(request, asked);
-                            default ->
-                                refusal(asked, ErrorCode.INVALID_REQUEST, "Only topics and brokers have settings.");
-                        })
-                        .toList());
     }
 
-    private Resource describeTopic(
+    private Resource answer(
             DescribeConfigsRequest request,
             DescribeConfigsRequest.Resource asked,
-            @Nullable Map<String, String> stored) {
-        if (stored != null) {
-            return answer(request, asked, DescribedSetting.ofTopic(config, stored));
-        }
-        String problem = TopicNames.problemWith(asked.resourceName());
-        return problem != null
-                ? refusal(asked, ErrorCode.INVALID_TOPIC_EXCEPTION, problem)
-                : refusal(
-                        asked,
-                        ErrorCode.UNKNOWN_TOPIC_OR_PARTITION,
-                        "Topic '" + asked.resourceName() + "' does not exist.");
-    }
-
-    private Resource describeBroker(DescribeConfigsRequest request, DescribeConfigsRequest.Resource asked) {
-        String name = asked.resourceName();
-        if (name.isEmpty()) {
-            // This asks for the cluster-wide defaults that were set at run time. A broker only follows its file.
-            return answer(request, asked, List.of());
-        }
-        return name.equals(Integer.toString(brokerId))
-                ? answer(request, asked, DescribedSetting.ofBroker(config, brokerId))
-                : refusal(asked, ErrorCode.INVALID_REQUEST, "This is broker " + brokerId + ", not '" + name + "'.");
-    }
-
-    private static Resource answer(
-            DescribeConfigsRequest request, DescribeConfigsRequest.Resource asked, List<DescribedSetting> settings) {
+            Map<String, Map<String, String>> topics) {
         List<String> keys = asked.configurationKeys();
-        return resultFor(asked)
-                .configs(settings.stream()
-                        .filter(setting -> keys == null || keys.isEmpty() || keys.contains(setting.name()))
-                        .map(setting -> entry(request, setting).readOnly(asked.resourceType() == BROKER))
-                        .toList());
+        try {
+            return resultFor(asked)
+                    .configs(settingsOf(ConfigResources.of(asked.resourceType(), asked.resourceName()), topics).stream()
+                            .filter(setting -> keys == null || keys.isEmpty() || keys.contains(setting.name()))
+                            .map(setting -> entry(request, setting))
+                            .toList());
+        } catch (RefusedException e) {
+            return refusal(asked, e);
+        } catch (ConfigException e) {
+            return resultFor(asked).errorCode(ErrorCode.INVALID_REQUEST).errorMessage(e.getMessage());
+        }
+    }
+
+    private List<DescribedSetting> settingsOf(ConfigResource resource, Map<String, Map<String, String>> topics) {
+        ConfigResources.check(resource, brokerId);
+        if (resource.type() == ConfigResource.Type.BROKER_LOGGER) {
+            return DescribedSetting.ofLoggers();
+        }
+        if (resource.type() == ConfigResource.Type.BROKER) {
+            return resource.isDefault()
+                    ? DescribedSetting.ofClusterDefaults(config)
+                    : DescribedSetting.ofBroker(config, brokerId);
+        }
+        Map<String, String> overrides = topics.get(resource.name());
+        if (overrides == null) {
+            throw new RefusedException(
+                    ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "Topic '" + resource.name() + "' does not exist.");
+        }
+        return DescribedSetting.ofTopic(config, overrides);
     }
 
     private static Config entry(DescribeConfigsRequest request, DescribedSetting described) {
         Config entry = new Config()
                 .name(described.name())
                 .value(described.value())
+                .readOnly(described.access() == DescribedSetting.Access.READ_ONLY)
+                .isSensitive(described.access() == DescribedSetting.Access.HIDDEN)
                 .isDefault(described.source() == ConfigSource.DEFAULT)
                 .configSource(described.source().wireId())
-                .configType(described.setting().type().wireId())
+                .configType(described.type().wireId())
                 .documentation(request.includeDocumentation() ? described.documentation() : null);
         if (request.includeSynonyms()) {
             entry.synonyms(described.origins().stream()
@@ -138,16 +118,15 @@ public final class DescribeConfigsHandler implements ApiHandler<DescribeConfigsR
         return entry;
     }
 
-    private static DescribeConfigsResponse refuseAll(
-            DescribeConfigsRequest request, ErrorCode error, @Nullable String message) {
+    private static DescribeConfigsResponse refuseAll(DescribeConfigsRequest request, RefusedException reason) {
         return new DescribeConfigsResponse()
                 .results(request.resources().stream()
-                        .map(asked -> refusal(asked, error, message))
+                        .map(asked -> refusal(asked, reason))
                         .toList());
     }
 
-    private static Resource refusal(DescribeConfigsRequest.Resource asked, ErrorCode error, @Nullable String message) {
-        return resultFor(asked).errorCode(error).errorMessage(message);
+    private static Resource refusal(DescribeConfigsRequest.Resource asked, RefusedException reason) {
+        return resultFor(asked).errorCode(reason.error()).errorMessage(reason.explanation());
     }
 
     private static Resource resultFor(DescribeConfigsRequest.Resource asked) {

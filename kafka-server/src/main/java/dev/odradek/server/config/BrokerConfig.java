@@ -1,10 +1,12 @@
 package dev.odradek.server.config;
 
 import dev.odradek.common.config.ConfigException;
+import dev.odradek.common.config.ConfigResource;
 import dev.odradek.config.PropertiesFile;
 import dev.odradek.config.Setting;
 import dev.odradek.config.Settings;
 import dev.odradek.config.ValueType;
+import dev.odradek.server.config.BrokerValues.Layer;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,7 +42,7 @@ public final class BrokerConfig {
 
     private BrokerConfig(Map<String, String> given) {
         Safeguards.check(given);
-        values = new BrokerValues(withBrokerId(given), Map.of(), Map.of());
+        values = new BrokerValues(withBrokerId(given), Layer.EMPTY, Layer.EMPTY);
         listeners = Listeners.of(values.inForce);
         logDirs = parseLogDirs(isSet(BrokerKeys.LOG_DIRS) ? BrokerKeys.LOG_DIRS : BrokerKeys.LOG_DIR);
 
@@ -75,15 +77,14 @@ public final class BrokerConfig {
     /** Puts what ZooKeeper holds in force, over the file. A key or value that cannot be used is logged and left out. */
     public synchronized void apply(Map<String, String> clusterDefaults, Map<String, String> own) {
         BrokerValues before = values;
-        values = new BrokerValues(
-                before.file, BrokerOverrideRules.usable(clusterDefaults), BrokerOverrideRules.usable(own));
-        if (values.clusterDefaults.equals(before.clusterDefaults) && values.own.equals(before.own)) {
+        if (clusterDefaults.equals(before.clusterDefaults.stored()) && own.equals(before.own.stored())) {
             return;
         }
+        values = new BrokerValues(before.file, Layer.of(clusterDefaults), Layer.of(own));
         LOG.info(
                 "ZooKeeper sets {} for this broker and {} for all",
-                new TreeMap<>(values.own),
-                new TreeMap<>(values.clusterDefaults));
+                values.own.usable(),
+                values.clusterDefaults.usable());
         changeListeners.forEach(Runnable::run);
         if (!values.givesTopicsTheSameAs(before)) {
             topicDefaultListeners.forEach(Runnable::run);
@@ -146,7 +147,17 @@ public final class BrokerConfig {
 
     /** Checks the overrides that a user asks for. */
     public static void validateTopicOverrides(Map<String, String> overrides) {
-        overrides.forEach(TopicOverrideRules::check);
+        OverrideRules.TOPIC.replace(Map.of(), overrides);
+    }
+
+    /** The value that {@code resource} has for a key with a default while it does not override it. */
+    public Object inherited(ConfigResource resource, Setting<?> key) {
+        BrokerValues now = values;
+        if (resource.type() == ConfigResource.Type.TOPIC) {
+            return now.topicDefault(key);
+        }
+        return new BrokerValues(now.file, resource.isDefault() ? Layer.EMPTY : now.clusterDefaults, Layer.EMPTY)
+                .inForce.get(key);
     }
 
     BrokerValues values() {

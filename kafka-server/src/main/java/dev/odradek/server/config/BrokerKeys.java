@@ -79,6 +79,7 @@ public final class BrokerKeys {
             .atLeast(1)
             .help("The event loops, which read, serve and answer requests. Kafka has 3 by default.");
     public static final Setting<Integer> NUM_IO_THREADS = TABLE.ofInt("num.io.threads")
+            .live()
             .byDefault(8)
             .atLeast(1)
             .help("The workers for whatever may block, such as a read of old records.");
@@ -281,6 +282,7 @@ public final class BrokerKeys {
             .atLeast(0)
             .help("The default of segment.jitter.ms, in hours.");
     public static final Setting<Integer> PRODUCER_ID_EXPIRATION_MS = TABLE.ofInt("producer.id.expiration.ms")
+            .live()
             .byDefault(86_400_000)
             .atLeast(1)
             .help("How long a partition remembers an idempotent producer that has stopped writing.");
@@ -297,6 +299,7 @@ public final class BrokerKeys {
                     + " write. Keep it above the producers' delivery.timeout.ms.");
     public static final Setting<Boolean> TRANSACTION_PARTITION_VERIFICATION_ENABLE = TABLE.ofBoolean(
                     "transaction.partition.verification.enable")
+            .live()
             .byDefault(true)
             .help("Whether a leader asks the coordinator before a transaction's first write to a partition.");
     public static final Setting<Long> LOG_RETENTION_BYTES = defaultOf(TopicKeys.RETENTION_BYTES, "log.retention.bytes");
@@ -353,20 +356,24 @@ public final class BrokerKeys {
             .byDefault(true)
             .help("Compacts the topics that ask for it. Without it the internal topics grow for ever.");
     public static final Setting<Integer> LOG_CLEANER_THREADS = TABLE.ofInt("log.cleaner.threads")
+            .live()
             .byDefault(1)
-            .atLeast(0)
+            .between(0, 1024)
             .help("How many partitions are compacted at once.");
     public static final Setting<Long> LOG_CLEANER_DEDUPE_BUFFER_SIZE = TABLE.ofLong("log.cleaner.dedupe.buffer.size")
+            .live()
             .byDefault(64L << 20)
             .atLeast(1)
             .help("The most memory that all compactions together use for keys, up to a quarter of the heap."
                     + " Kafka's default is twice this.");
     public static final Setting<Long> LOG_CLEANER_BACKOFF_MS = TABLE.ofLong("log.cleaner.backoff.ms")
+            .live()
             .byDefault(15_000L)
             .atLeast(0)
             .help("The pause when there is nothing to compact.");
     public static final Setting<Double> LOG_CLEANER_IO_MAX_BYTES_PER_SECOND = TABLE.ofDouble(
                     "log.cleaner.io.max.bytes.per.second")
+            .live()
             .byDefault(Double.MAX_VALUE)
             .atLeast(1)
             .help("The most that all compactions together read and write in a second.");

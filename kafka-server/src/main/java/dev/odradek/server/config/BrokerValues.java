@@ -8,29 +8,37 @@ import java.util.Map;
 
 /** A broker's settings at one moment: its own in ZooKeeper, over the cluster's defaults there, over its file. */
 final class BrokerValues {
+    /** A node in ZooKeeper, and the part of it that counts. */
+    record Layer(Map<String, String> stored, Map<String, String> usable) {
+        static final Layer EMPTY = new Layer(Map.of(), Map.of());
+
+        static Layer of(Map<String, String> stored) {
+            return new Layer(Map.copyOf(stored), OverrideRules.BROKER.usable(stored));
+        }
+    }
+
     final Map<String, String> file;
-    final Map<String, String> clusterDefaults;
-    final Map<String, String> own;
+    final Layer clusterDefaults;
+    final Layer own;
     final Settings inForce;
 
     private final Map<String, Object> topicDefaults;
     private final Settings plainTopic;
 
-    /** The two maps from ZooKeeper hold only what {@link BrokerOverrideRules} allows. */
-    BrokerValues(Map<String, String> file, Map<String, String> clusterDefaults, Map<String, String> own) {
+    BrokerValues(Map<String, String> file, Layer clusterDefaults, Layer own) {
         this.file = Map.copyOf(file);
-        this.clusterDefaults = Map.copyOf(clusterDefaults);
-        this.own = Map.copyOf(own);
+        this.clusterDefaults = clusterDefaults;
+        this.own = own;
         Map<String, String> merged = new HashMap<>(file);
-        merged.putAll(clusterDefaults);
-        merged.putAll(own);
+        merged.putAll(clusterDefaults.usable);
+        merged.putAll(own.usable);
         inForce = BrokerKeys.TABLE.parse(merged);
         topicDefaults = inheritedByTopics();
         plainTopic = resolveTopic(Map.of());
     }
 
     Settings topicSettings(Map<String, String> overrides) {
-        return overrides.isEmpty() ? plainTopic : resolveTopic(TopicOverrideRules.usable(overrides));
+        return overrides.isEmpty() ? plainTopic : resolveTopic(OverrideRules.TOPIC.usable(overrides));
     }
 
     /** What a topic without overrides has for this key. */

@@ -64,15 +64,20 @@ final class IdleKeys {
         if (isKafkaKey(key)) {
             return key + " is a Kafka setting that Odradek does not use";
         }
-        String suggestion = Optional.ofNullable(MEANT.get(key))
-                .or(() -> brokerKeyForTopicKey(key))
-                .or(() -> Spelling.closest(key, KafkaKeys.NAMES))
-                .map(meant -> " Did you mean " + meant + "?")
-                .orElse("");
-        return key + " is not a broker setting and is ignored, as it is by Kafka." + suggestion;
+        return key + " is not a broker setting and is ignored, as it is by Kafka." + suggestion(key);
     }
 
-    static Optional<String> brokerKeyForTopicKey(String key) {
+    /** A sentence on the broker key that was probably meant, leading space included, or nothing. */
+    static String suggestion(String key) {
+        return Optional.ofNullable(MEANT.get(key))
+                .or(() -> brokerKeyForTopicKey(key))
+                .or(() -> Spelling.closest(key, KafkaKeys.NAMES))
+                .or(() -> Spelling.closest(key, BrokerKeys.TABLE.names()))
+                .map(meant -> " Did you mean " + meant + "?")
+                .orElse("");
+    }
+
+    private static Optional<String> brokerKeyForTopicKey(String key) {
         return TopicKeys.TABLE
                 .find(key)
                 .flatMap(topicKey -> BrokerKeys.synonymsOf(topicKey).stream().findFirst())

@@ -63,6 +63,12 @@ public final class Controller implements AutoCloseable {
         loop = new ControllerLoop(settings, zk, inbox, queues);
         thread = new Thread(loop, "controller");
         thread.setDaemon(true);
+        config.onTopicDefaultsChange(() -> {
+            if (config.get(BrokerKeys.UNCLEAN_LEADER_ELECTION_ENABLE)) {
+                // A load holds an election for every partition that has no leader.
+                inbox.requestReload();
+            }
+        });
         balanceChecks = scheduleBalanceChecks(config, loops);
         config.onTopicDefaultsChange(() -> tell(ControllerState::onTopicDefaultsChanged));
     }

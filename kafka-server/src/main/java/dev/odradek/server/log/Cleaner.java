@@ -47,48 +47,86 @@ final class Cleaner {
         }
     }
 
+    /** The settings under which one generation of threads works. */
+    private record Tuning(int threads, long memoryBytes, long backoffMs, double bytesPerSecond) {
+        static Tuning of(BrokerConfig config) {
+            return new Tuning(
+                    config.get(BrokerKeys.LOG_CLEANER_ENABLE) ? config.get(BrokerKeys.LOG_CLEANER_THREADS) : 0,
+                    Cleaner.memoryBytes(config),
+                    Math.max(MIN_BACKOFF_MS, config.get(BrokerKeys.LOG_CLEANER_BACKOFF_MS)),
+                    config.get(BrokerKeys.LOG_CLEANER_IO_MAX_BYTES_PER_SECOND));
+        }
+
+        int memoryBytesPerThread() {
+            return (int) Math.min(memoryBytes / Math.max(1, threads), Integer.MAX_VALUE);
+        }
+    }
+
+    private final BrokerConfig config;
     private final Supplier<Collection<PartitionLog>> logs;
     private final LongSupplier clockMs;
     private final Disk.Renamer renamer;
-    private final int threadCount;
-    private final int memoryBytesPerThread;
-    private final long backoffMs;
-    private final Throttle throttle;
-    private final List<Thread> threads = new ArrayList<>();
     private final Map<PartitionLog, Entry> entries = new HashMap<>();
     private final Queue<Entry> round = new ArrayDeque<>();
 
+    /** Also the lock of starts and stops, since the threads that a stop waits for take this object's. */
+    private final List<Thread> threads = new ArrayList<>();
+
+    private volatile Tuning tuning;
+    private volatile Throttle throttle;
+    private boolean running;
+
     Cleaner(BrokerConfig config, Supplier<Collection<PartitionLog>> logs, LongSupplier clockMs, Disk.Renamer renamer) {
+        this.config = config;
         this.logs = logs;
         this.clockMs = clockMs;
         this.renamer = renamer;
-        threadCount = config.get(BrokerKeys.LOG_CLEANER_ENABLE) ? config.get(BrokerKeys.LOG_CLEANER_THREADS) : 0;
-        memoryBytesPerThread = (int) Math.min(memoryBytes(config) / Math.max(1, threadCount), Integer.MAX_VALUE);
-        backoffMs = Math.max(MIN_BACKOFF_MS, config.get(BrokerKeys.LOG_CLEANER_BACKOFF_MS));
-        throttle = new Throttle(config.get(BrokerKeys.LOG_CLEANER_IO_MAX_BYTES_PER_SECOND));
+        tuning = Tuning.of(config);
+        throttle = new Throttle(tuning.bytesPerSecond);
+        config.onChange(this::retune);
     }
 
     void start() {
-        if (threadCount == 0) {
-            LOG.warn("Compaction is turned off, so compacted topics, the internal ones among them, grow for ever");
-        }
-        for (int i = 0; i < threadCount; i++) {
-            Thread thread = new Thread(this::work, "log-cleaner-" + i);
-            thread.setDaemon(true);
-            threads.add(thread);
-            thread.start();
+        synchronized (threads) {
+            running = true;
+            tuning = Tuning.of(config);
+            Throttle shared = new Throttle(tuning.bytesPerSecond);
+            throttle = shared;
+            if (tuning.threads == 0) {
+                LOG.warn("Compaction is turned off, so compacted topics, the internal ones among them, grow for ever");
+            }
+            for (int i = 0; i < tuning.threads; i++) {
+                Thread thread = new Thread(() -> work(shared), "log-cleaner-" + i);
+                thread.setDaemon(true);
+                threads.add(thread);
+                thread.start();
+            }
         }
     }
 
     /** Waits for the passes to give up. They are not interrupted, since that would close shared files. */
     void stop() {
-        throttle.stop();
-        try {
-            for (Thread thread : threads) {
-                thread.join(TimeUnit.MINUTES.toMillis(1));
+        synchronized (threads) {
+            running = false;
+            throttle.stop();
+            try {
+                for (Thread thread : threads) {
+                    thread.join(TimeUnit.MINUTES.toMillis(1));
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            threads.clear();
+        }
+    }
+
+    /** Starts over, so that no pass or pause goes on under the old settings. */
+    private void retune() {
+        synchronized (threads) {
+            if (running && !Tuning.of(config).equals(tuning)) {
+                stop();
+                start();
+            }
         }
     }
 
@@ -102,8 +140,8 @@ final class Cleaner {
         try {
             if (plan != null) {
                 makeDurable(plan);
-                entry.horizons =
-                        new CleaningPass(plan, throttle, renamer).run(memoryBytesPerThread, clockMs.getAsLong());
+                entry.horizons = new CleaningPass(plan, throttle, renamer)
+                        .run(tuning.memoryBytesPerThread(), clockMs.getAsLong());
                 entry.retryDelayMs = 0;
             }
         } catch (IOException | RuntimeException | InternalError e) {
@@ -115,10 +153,10 @@ final class Cleaner {
         return true;
     }
 
-    private void work() {
-        long pauseMs = backoffMs;
-        while (throttle.pause(pauseMs, TimeUnit.MILLISECONDS)) {
-            pauseMs = cleanNext() ? 0 : backoffMs;
+    private void work(Throttle untilStopped) {
+        long pauseMs = tuning.backoffMs;
+        while (untilStopped.pause(pauseMs, TimeUnit.MILLISECONDS)) {
+            pauseMs = cleanNext() ? 0 : tuning.backoffMs;
         }
     }
 
@@ -182,7 +220,7 @@ final class Cleaner {
     private void onFailure(Entry entry, Throwable cause, boolean logChanged) {
         if (logChanged || cause instanceof CancellationException || cause instanceof SegmentGoneException) {
             LOG.debug("The compaction of {} was overtaken by a change to the log", entry.log.id());
-            entry.notBeforeMs = clockMs.getAsLong() + backoffMs;
+            entry.notBeforeMs = clockMs.getAsLong() + tuning.backoffMs;
             return;
         }
         entry.retryDelayMs = Math.min(LONGEST_RETRY_MS, Math.max(FIRST_RETRY_MS, 2 * entry.retryDelayMs));

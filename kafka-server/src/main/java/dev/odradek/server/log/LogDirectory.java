@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,7 +37,7 @@ final class LogDirectory {
     private final DiskSpace space;
     private final Chores chores;
     private final OpenFiles openFiles;
-    private final LogPolicy defaultPolicy;
+    private final Supplier<LogPolicy> defaultPolicy;
     private final ProducerBudget producerBudget;
     private final OffsetCheckpoint highWatermarks;
     private final OffsetCheckpoint recoveryPoints;
@@ -56,7 +57,7 @@ final class LogDirectory {
             Path path,
             LongSupplier clockMs,
             OpenFiles openFiles,
-            LogPolicy defaultPolicy,
+            Supplier<LogPolicy> defaultPolicy,
             ProducerBudget producerBudget) {
         this.path = path;
         this.space = new DiskSpace(path);
@@ -94,7 +95,7 @@ final class LogDirectory {
     }
 
     LogPolicy defaultPolicy() {
-        return defaultPolicy;
+        return defaultPolicy.get();
     }
 
     ProducerBudget producerBudget() {

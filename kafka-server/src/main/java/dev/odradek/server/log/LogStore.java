@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -67,7 +68,7 @@ public final class LogStore {
 
     static LogStore lock(BrokerConfig config, LongSupplier clockMs, OpenFiles openFiles) {
         LogStore store = new LogStore(config, clockMs, openFiles);
-        LogPolicy defaultPolicy = LogPolicy.of(config.topicSettings(Map.of()));
+        Supplier<LogPolicy> defaultPolicy = () -> LogPolicy.of(config.topicSettings(Map.of()));
         config.logDirs()
                 .forEach(path -> store.directories.add(
                         new LogDirectory(path, clockMs, openFiles, defaultPolicy, store.producerBudget)));

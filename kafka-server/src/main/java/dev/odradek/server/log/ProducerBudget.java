@@ -17,8 +17,7 @@ final class ProducerBudget {
     private static final Logger LOG = LoggerFactory.getLogger(ProducerBudget.class);
 
     private final int limit;
-    private final long expiryMs;
-    private final long recentMs;
+    private final BrokerConfig config;
 
     /** Exact after a sweep. Until the next it only rises. */
     private final AtomicLong count = new AtomicLong();
@@ -27,8 +26,7 @@ final class ProducerBudget {
 
     ProducerBudget(BrokerConfig config) {
         limit = config.get(BrokerKeys.PRODUCER_STATE_MAX_ENTRIES);
-        expiryMs = config.get(BrokerKeys.PRODUCER_ID_EXPIRATION_MS);
-        recentMs = Math.min(expiryMs, config.get(BrokerKeys.PRODUCER_STATE_MIN_RETENTION_MS));
+        this.config = config;
     }
 
     void onAdded(int producers) {
@@ -53,9 +51,9 @@ final class ProducerBudget {
     }
 
     synchronized void sweep(Collection<PartitionLog> logs, long nowMs) {
-        forget(logs, nowMs - expiryMs);
+        forget(logs, nowMs - config.get(BrokerKeys.PRODUCER_ID_EXPIRATION_MS));
         if (isTight()) {
-            forget(logs, nowMs - recentMs);
+            forget(logs, nowMs - config.get(BrokerKeys.PRODUCER_STATE_MIN_RETENTION_MS));
         }
         boolean full = count.get() >= limit;
         if (full && !throttling) {

@@ -2,6 +2,7 @@ package dev.odradek.server.replication;
 
 import dev.odradek.common.TopicPartition;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 
 /** Asks a transaction's coordinator before its first write to a partition, since no marker would end any other. */
 public interface TransactionCheck {
@@ -13,4 +14,10 @@ public interface TransactionCheck {
      * that is fit for the producer. It does not block.
      */
     CompletableFuture<?> verify(String transactionalId, long producerId, int producerEpoch, TopicPartition partition);
+
+    /** This check while {@code enabled} holds, and otherwise {@link #TRUSTING}. */
+    default TransactionCheck onlyWhile(BooleanSupplier enabled) {
+        return (id, producerId, producerEpoch, partition) ->
+                (enabled.getAsBoolean() ? this : TRUSTING).verify(id, producerId, producerEpoch, partition);
+    }
 }

@@ -1,7 +1,6 @@
 package dev.odradek.server.support;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -13,7 +12,7 @@ public final class Threads {
     private Threads() {}
 
     /** Up to {@code size} threads, which exist only while there is work. A pool of one keeps its tasks in order. */
-    public static ExecutorService pool(String name, int size) {
+    public static ThreadPoolExecutor pool(String name, int size) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 size,
                 size,
@@ -24,6 +23,14 @@ public final class Threads {
                 new ThreadPoolExecutor.DiscardPolicy());
         pool.allowCoreThreadTimeOut(true);
         return pool;
+    }
+
+    /** Threads beyond a smaller size end when their tasks do. */
+    public static void resize(ThreadPoolExecutor pool, int size) {
+        // The core size may never exceed the maximum.
+        pool.setMaximumPoolSize(Math.max(size, pool.getCorePoolSize()));
+        pool.setCorePoolSize(size);
+        pool.setMaximumPoolSize(size);
     }
 
     /** One thread, which forgets a cancelled task at once and drops the delayed ones at shutdown. */

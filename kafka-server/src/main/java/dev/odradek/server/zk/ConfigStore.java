@@ -135,7 +135,12 @@ public final class ConfigStore {
         catchUp();
     }
 
-    private boolean attempt(ConfigEntity entity, UnaryOperator<Map<String, String>> change) {
+    /** Throws what {@link #update} would, and writes nothing. */
+    public void tryOut(ConfigEntity entity, UnaryOperator<Map<String, String>> change) {
+        zk.patiently(() -> plan(entity, change));
+    }
+
+    private List<Op> plan(ConfigEntity entity, UnaryOperator<Map<String, String>> change) {
         String path = paths.config(entity);
         if (path.length() > MAX_PATH_LENGTH) {
             throw new RefusedException(ErrorCode.INVALID_REQUEST, "The name is too long to be stored in ZooKeeper.");
@@ -145,6 +150,11 @@ public final class ConfigStore {
         Znode node = session.read(path);
         writes.add(write(entity, node, change.apply(new HashMap<>(valuesOf(node)))));
         writes.add(ConfigNotices.announce(paths, entity));
+        return writes;
+    }
+
+    private boolean attempt(ConfigEntity entity, UnaryOperator<Map<String, String>> change) {
+        List<Op> writes = plan(entity, change);
         try {
             return session.attempt(writes);
         } catch (ZkException e) {

@@ -1,0 +1,39 @@
+package dev.odradek.server.api;
+
+import dev.odradek.common.config.ConfigResource;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
+import dev.odradek.server.metadata.TopicNames;
+import dev.odradek.server.zk.ZkException;
+
+/** What the APIs that describe and alter settings share. */
+final class ConfigResources {
+    private ConfigResources() {}
+
+    static ConfigResource of(int type, String name) {
+        return new ConfigResource(ConfigResource.Type.forId((byte) type), name);
+    }
+
+    /** Throws a RefusedException unless this broker can answer for the resource. */
+    static void check(ConfigResource resource, int brokerId) {
+        String name = resource.name();
+        ConfigResource.Type type = resource.type();
+        if (type == ConfigResource.Type.UNKNOWN) {
+            throw new RefusedException(ErrorCode.INVALID_REQUEST, "Only topics, brokers and loggers have settings.");
+        }
+        if (type == ConfigResource.Type.TOPIC) {
+            String problem = TopicNames.problemWith(name);
+            if (problem != null) {
+                throw new RefusedException(ErrorCode.INVALID_TOPIC_EXCEPTION, problem);
+            }
+        } else if (!name.equals(Integer.toString(brokerId))
+                && !(type == ConfigResource.Type.BROKER && resource.isDefault())) {
+            throw new RefusedException(
+                    ErrorCode.INVALID_REQUEST, "This is broker " + brokerId + ", not '" + name + "'.");
+        }
+    }
+
+    static RefusedException unreachable(ZkException failure) {
+        return new RefusedException(ErrorCode.REQUEST_TIMED_OUT, "ZooKeeper failed: " + failure.getMessage());
+    }
+}
