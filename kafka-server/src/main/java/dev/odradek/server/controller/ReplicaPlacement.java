@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * replica goes to the broker with the fewest in the topic, and among those to the one with the fewest in the cluster,
  * so that many small topics come out even too.
  */
-final class ReplicaPlacement {
+public final class ReplicaPlacement {
     private static final Comparator<Tally> FEWEST_REPLICAS =
             Comparator.<Tally>comparingInt(it -> it.topicReplicas).thenComparingInt(it -> it.replicas);
     private static final Comparator<Tally> FEWEST_LEADERSHIPS = Comparator.<Tally>comparingInt(
@@ -21,7 +21,7 @@ final class ReplicaPlacement {
     private final List<Tally> tallies = new ArrayList<>();
 
     /** A broker with what it has of all topics. One without a rack shares a rack with no other. */
-    record Candidate(int id, @Nullable String rack, int leaderships, int replicas) {}
+    public record Candidate(int id, @Nullable String rack, int leaderships, int replicas) {}
 
     private ReplicaPlacement(List<Candidate> brokers, List<List<Integer>> existing) {
         for (Candidate broker : brokers) {
@@ -35,7 +35,7 @@ final class ReplicaPlacement {
     }
 
     /** The replicas of {@code count} partitions to follow the topic's {@code existing} ones, leader first. */
-    static List<List<Integer>> place(List<Candidate> brokers, List<List<Integer>> existing, int count, int factor) {
+    public static List<List<Integer>> place(List<Candidate> brokers, List<List<Integer>> existing, int count, int factor) {
         return new ReplicaPlacement(brokers, existing).place(count, factor);
     }
 

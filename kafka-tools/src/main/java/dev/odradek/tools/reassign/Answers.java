@@ -1,0 +1,48 @@
+package dev.odradek.tools.reassign;
+
+import dev.odradek.common.KafkaFuture;
+import dev.odradek.tools.cli.Tool;
+import dev.odradek.tools.cli.ToolException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** How an admin call ended for each of its topics, partitions or brokers. */
+record Answers<K, V extends @Nullable Object>(Map<K, V> values, Map<K, Throwable> failures) {
+    static <K, V extends @Nullable Object> Answers<K, V> await(Map<K, KafkaFuture<V>> futures)
+            throws InterruptedException {
+        Answers<K, V> answers = new Answers<>(new LinkedHashMap<>(), new LinkedHashMap<>());
+        for (Map.Entry<K, KafkaFuture<V>> future : futures.entrySet()) {
+            try {
+                answers.values.put(future.getKey(), future.getValue().get());
+            } catch (ExecutionException e) {
+                answers.failures.put(future.getKey(), Objects.requireNonNullElse(e.getCause(), e));
+            }
+        }
+        return answers;
+    }
+
+    Answers<K, V> ignoring(Class<? extends Throwable> harmless) {
+        Map<K, Throwable> others = new LinkedHashMap<>(failures);
+        others.values().removeIf(harmless::isInstance);
+        return new Answers<>(values, others);
+    }
+
+    /** The values, unless anything failed. {@code action} begins the message. */
+    Map<K, V> require(String action) {
+        if (!failures.isEmpty()) {
+            throw failure(action);
+        }
+        return values;
+    }
+
+    ToolException failure(String action) {
+        Throwable first = failures.values().iterator().next();
+        String share = values.isEmpty() && failures.size() == 1
+                ? ""
+                : " for " + failures.size() + " of " + (failures.size() + values.size()) + ", first";
+        return new ToolException(action + " failed" + share + ": " + Tool.describe(first), first);
+    }
+}
