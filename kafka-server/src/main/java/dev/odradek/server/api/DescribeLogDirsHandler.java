@@ -51,15 +51,17 @@ public record DescribeLogDirsHandler(LogStore logs, Executor workers)
 
     private static DescribeLogDirsResponse.Directory describe(DirectoryUsage usage, Predicate<TopicPartition> wanted) {
         Map<String, DescribeLogDirsResponse.Topic> topics = new TreeMap<>();
-        usage.partitionBytes().entrySet().stream()
-                .filter(size -> wanted.test(size.getKey()))
-                .sorted(Comparator.comparingInt(size -> size.getKey().partition()))
-                .forEach(size -> topics.computeIfAbsent(
-                                size.getKey().topic(), name -> new DescribeLogDirsResponse.Topic().name(name))
+        usage.partitions().stream()
+                .filter(held -> wanted.test(held.id()))
+                .sorted(Comparator.comparingInt(held -> held.id().partition()))
+                .forEach(held -> topics.computeIfAbsent(
+                                held.id().topic(), name -> new DescribeLogDirsResponse.Topic().name(name))
                         .partitions()
                         .add(new DescribeLogDirsResponse.Partition()
-                                .partitionIndex(size.getKey().partition())
-                                .partitionSize(size.getValue())));
+                                .partitionIndex(held.id().partition())
+                                .partitionSize(held.bytes())
+                                .offsetLag(held.offsetLag())
+                                .isFutureKey(held.isFuture())));
         return new DescribeLogDirsResponse.Directory()
                 .errorCode(usage.online() ? ErrorCode.NONE : ErrorCode.KAFKA_STORAGE_ERROR)
                 .logDir(usage.path().toAbsolutePath().toString())

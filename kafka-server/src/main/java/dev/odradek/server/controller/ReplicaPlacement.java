@@ -35,7 +35,8 @@ public final class ReplicaPlacement {
     }
 
     /** The replicas of {@code count} partitions to follow the topic's {@code existing} ones, leader first. */
-    public static List<List<Integer>> place(List<Candidate> brokers, List<List<Integer>> existing, int count, int factor) {
+    public static List<List<Integer>> place(
+            List<Candidate> brokers, List<List<Integer>> existing, int count, int factor) {
         return new ReplicaPlacement(brokers, existing).place(count, factor);
     }
 

@@ -9,6 +9,7 @@ import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.Replicas;
+import dev.odradek.server.support.Pace;
 import io.netty.channel.Channel;
 import io.netty.util.AttributeKey;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +37,7 @@ public final class Fetches {
             MetadataCache metadata,
             NearestReplica nearest,
             Executor workers,
+            Pace throttle,
             int maxResponseBytes) {}
 
     private final Sources sources;
@@ -46,7 +48,9 @@ public final class Fetches {
     public Fetches(BrokerConfig config, int brokerId, Replicas replicas, MetadataCache metadata, Executor workers) {
         NearestReplica nearest = new NearestReplica(
                 config.find(BrokerKeys.REPLICA_SELECTOR_CLASS).isPresent(), brokerId, metadata);
-        this.sources = new Sources(replicas, metadata, nearest, workers, config.get(BrokerKeys.FETCH_MAX_BYTES));
+        Pace throttle = new Pace(() -> config.get(BrokerKeys.LEADER_REPLICATION_THROTTLED_RATE));
+        this.sources =
+                new Sources(replicas, metadata, nearest, workers, throttle, config.get(BrokerKeys.FETCH_MAX_BYTES));
         this.consumerSessions = new Semaphore(config.get(BrokerKeys.MAX_INCREMENTAL_FETCH_SESSION_CACHE_SLOTS));
     }
 

@@ -24,6 +24,14 @@ final class PartitionRead {
     private static final int FIRST_VERSION_WITH_STORAGE_ERROR = 6;
     private static final int FIRST_VERSION_WITH_ZSTD = 10;
 
+    /** What the leader's throttle does to a read. */
+    enum Throttling {
+        NONE,
+        /** The follower is in sync, so its bytes count but do not wait. */
+        COUNTED,
+        PACED
+    }
+
     final Cursor cursor;
     final FetchResponse.Partition answer;
 
@@ -36,6 +44,7 @@ final class PartitionRead {
     /** Taken once, so that a racing append or watermark move cannot widen what this read shows. */
     private long limitOffset;
 
+    private Throttling throttling = Throttling.NONE;
     private boolean awaitsIsr;
     private boolean atFollower;
     private LogSlice slice = LogSlice.EMPTY;
@@ -46,13 +55,14 @@ final class PartitionRead {
         this.position = cursor.position();
         this.answer = new FetchResponse.Partition().partitionIndex(cursor.key.partition());
         try {
-            locate(cursor.attach(sources.replicas(), sources.metadata()), sources.nearest());
+            locate(cursor.attach(sources.replicas(), sources.metadata()), sources);
         } catch (RefusedException e) {
             fail(e.error());
         }
     }
 
-    private void locate(Replica replica, NearestReplica nearest) {
+    private void locate(Replica replica, Fetches.Sources sources) {
+        NearestReplica nearest = sources.nearest();
         Role role = reader.isDebugger() || nearest.mayServeAsFollower(reader, replica.id())
                 ? replica.role(position.currentLeaderEpoch())
                 : replica.leadership(position.currentLeaderEpoch());
@@ -73,6 +83,12 @@ final class PartitionRead {
         limitOffset = bounds.limitFor(reader.visibility());
         if (!needsAction() && position.fetchOffset() < limitOffset) {
             source = role;
+            if (reader.isFollower()
+                    && replica.throttled().asLeader()
+                    && sources.throttle().isOn()
+                    && role instanceof Leadership leadership) {
+                throttling = leadership.waitsFor(reader.replicaId()) ? Throttling.COUNTED : Throttling.PACED;
+            }
         }
     }
 
@@ -198,6 +214,10 @@ final class PartitionRead {
                 .highWatermark(-1)
                 .lastStableOffset(-1)
                 .logStartOffset(-1);
+    }
+
+    Throttling throttling() {
+        return throttling;
     }
 
     int sizeInBytes() {

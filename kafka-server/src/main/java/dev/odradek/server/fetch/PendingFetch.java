@@ -3,10 +3,12 @@ package dev.odradek.server.fetch;
 import dev.odradek.network.Alarm;
 import dev.odradek.protocol.message.FetchRequest;
 import dev.odradek.protocol.message.FetchResponse;
+import dev.odradek.server.fetch.PartitionRead.Throttling;
 import dev.odradek.server.network.RequestContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One fetch request until it is answered. Each attempt reads the session's active cursors, and either answers or
@@ -25,6 +27,10 @@ final class PendingFetch {
     private final int maxBytes;
     private final int minBytes;
     private final List<PartitionRead> reads = new ArrayList<>();
+
+    /** Null unless this attempt has met a throttled partition. */
+    private @Nullable ThrottledShare share;
+
     private long deadlineMs;
     private int readsDone;
     private int bytesRead;
@@ -71,13 +77,32 @@ final class PendingFetch {
     private boolean readRecords(boolean mayBlock) {
         for (; readsDone < reads.size(); readsDone++) {
             PartitionRead read = reads.get(readsDone);
-            if (!read.readRecords(maxBytes - bytesRead, bytesRead == 0, mayBlock, filesRead >= MAX_OPEN_FILES)) {
+            if (!(read.throttling() == Throttling.NONE
+                    ? readUpTo(maxBytes, read, mayBlock)
+                    : readThrottled(read, mayBlock))) {
                 return false;
             }
             bytesRead += read.sizeInBytes();
             filesRead += Integer.signum(read.sizeInBytes());
         }
         return true;
+    }
+
+    private boolean readThrottled(PartitionRead read, boolean mayBlock) {
+        if (share == null) {
+            share = new ThrottledShare(sources.throttle());
+        }
+        if (read.throttling() == Throttling.COUNTED) {
+            return readUpTo(maxBytes, read, mayBlock);
+        }
+        boolean done = share.roomBytes() <= 0 || readUpTo(share.roomBytes(), read, mayBlock);
+        share.onRead(read.sizeInBytes());
+        return done;
+    }
+
+    private boolean readUpTo(int limitBytes, PartitionRead read, boolean mayBlock) {
+        return read.readRecords(
+                Math.min(limitBytes, maxBytes - bytesRead), bytesRead == 0, mayBlock, filesRead >= MAX_OPEN_FILES);
     }
 
     private void readOnWorker() {
@@ -101,6 +126,9 @@ final class PendingFetch {
     private void answerOrWait() {
         if (isWorthAnswering() || session.isClosed() || Alarm.nowMs() >= deadlineMs) {
             session.onAnswered();
+            if (share != null) {
+                share.chargeFor(reads);
+            }
             response.complete(buildResponse());
             return;
         }
@@ -108,6 +136,9 @@ final class PendingFetch {
             if (incremental && read.isSettled() && !read.hasNews()) {
                 session.rest(read.cursor);
             }
+        }
+        if (share != null && share.waitMs() > 0) {
+            session.wakeBy(Alarm.deadlineIn(share.waitMs()));
         }
         discardReads();
         session.wakeBy(deadlineMs);
@@ -162,6 +193,7 @@ final class PendingFetch {
     private void discardReads() {
         reads.forEach(PartitionRead::release);
         reads.clear();
+        share = null;
         readsDone = 0;
         bytesRead = 0;
         filesRead = 0;

@@ -28,6 +28,10 @@ final class BusyLogs {
         }
     }
 
+    void remove(PartitionLog log) {
+        logs.remove(log);
+    }
+
     /** Writes what the busy logs hold in memory, and lets go of those that have fallen idle. */
     void writeBacklogs() throws IOException {
         long nowMs = directory.chores().nowMs();

@@ -130,13 +130,8 @@ final class Chores {
 
     /** Waits for the tasks that are running. They are not interrupted, since that would close shared files. */
     void stop() {
-        threads.shutdown();
-        try {
-            if (!threads.awaitTermination(1, TimeUnit.MINUTES)) {
-                firstFailure.complete(new IOException("The disk has not answered for a minute"));
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        if (!Threads.finish(threads)) {
+            firstFailure.complete(new IOException("The disk has not answered for a minute"));
         }
     }
 

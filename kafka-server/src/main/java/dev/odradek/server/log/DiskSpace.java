@@ -56,6 +56,11 @@ final class DiskSpace {
         return false;
     }
 
+    /** Whether so many bytes would leave the reserve alone. */
+    boolean hasSpare(long bytes) {
+        return !full && leftBytes.get() - bytes >= reserveBytes;
+    }
+
     /** Whether a write failed for lack of room. If so, all appends are refused until the next measurement. */
     boolean explains(IOException failure) {
         // The system's message may be translated. After a failed sync nobody knows what the file holds.

@@ -27,6 +27,11 @@ enum FileKind {
         this.suffix = suffix;
     }
 
+    /** Whether a file in a partition's directory is only there because some work is, or was, half done. */
+    static boolean isLeftOver(String name) {
+        return name.endsWith(DELETED) || name.endsWith(Disk.TEMPORARY) || name.endsWith(CLEANED);
+    }
+
     Path in(Path directory, long offset) {
         String digits = Long.toString(offset);
         return directory.resolve("0".repeat(DIGITS - digits.length()) + digits + suffix);

@@ -15,7 +15,7 @@ final class ForcedSyncs {
 
     private final LogContents log;
     private final LogFiles files;
-    private final Chores chores;
+
     private volatile long maxRecords = NEVER;
     private volatile long maxWaitMs = NEVER;
     private volatile @Nullable CompletableFuture<Void> latest;
@@ -27,10 +27,9 @@ final class ForcedSyncs {
     private boolean latestHasBegun = true;
     private boolean timerSet;
 
-    ForcedSyncs(LogContents log, LogFiles files, Chores chores) {
+    ForcedSyncs(LogContents log, LogFiles files) {
         this.log = log;
         this.files = files;
-        this.chores = chores;
     }
 
     synchronized void configure(Settings topic) {
@@ -58,7 +57,7 @@ final class ForcedSyncs {
             request();
         } else if (maxWaitMs != NEVER && !timerSet) {
             timerSet = true;
-            chores.after(maxWaitMs, this::onTimer);
+            files.chores().after(maxWaitMs, this::onTimer);
         }
     }
 
@@ -73,7 +72,7 @@ final class ForcedSyncs {
         unsyncedRecords = 0;
         if (latestHasBegun) {
             latestHasBegun = false;
-            latest = chores.syncAfter(latest, this::sync);
+            latest = files.chores().syncAfter(latest, this::sync);
         }
     }
 

@@ -67,6 +67,11 @@ final class IndexFile {
         pending.putInt(value);
     }
 
+    /** Adopts a copy of the other's file, which holds all its entries. */
+    void adoptCopyOf(IndexFile original) {
+        reset(original.sizeInBytes() / entryBytes());
+    }
+
     /** Adopts the file; false if it is missing or ends inside an entry. */
     boolean load() throws IOException {
         try {

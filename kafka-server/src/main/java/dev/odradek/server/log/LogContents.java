@@ -20,13 +20,13 @@ final class LogContents {
     /** If rolls outrun the background, the older snapshots are dropped; the log can be replayed instead. */
     private static final int MAX_UNWRITTEN_SNAPSHOTS = 16;
 
-    private final Path path;
     private final OpenFiles openFiles;
     private final RecentBatches recent = new RecentBatches();
     private final List<ProducerSnapshot> unwrittenSnapshots = new ArrayList<>(0);
     private final Transactions transactions;
     private Producers producers;
 
+    private volatile Path path;
     private volatile Segments segments;
     private volatile LeaderEpochs epochs;
     private volatile long startOffset;
@@ -44,7 +44,7 @@ final class LogContents {
         startOffset = segments.first().baseOffset();
         highWatermark = startOffset;
         endOffset = segments.active().nextOffset();
-        transactions = new Transactions(path, producers.firstOpenOffset(), endOffset);
+        transactions = new Transactions(producers.firstOpenOffset(), endOffset);
     }
 
     Transactions transactions() {
@@ -288,6 +288,15 @@ final class LogContents {
         startOffset = offset;
         highWatermark = offset;
         endOffset = offset;
+    }
+
+    /** Goes on in a complete copy of its directory. A reader that finds a segment gone looks again. */
+    synchronized void relocateTo(Path copy) {
+        recent.clear();
+        path = copy;
+        segments = new Segments(segments.all().stream()
+                .map(it -> it.handOverTo(copy, openFiles))
+                .toList());
     }
 
     private void endAt(long offset) {

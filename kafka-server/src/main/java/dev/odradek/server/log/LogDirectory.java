@@ -8,17 +8,13 @@ import dev.odradek.server.metadata.TopicNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,10 +24,6 @@ final class LogDirectory {
     private static final Logger LOG = LoggerFactory.getLogger(LogDirectory.class);
 
     private static final String CLEAN_STOP_MARKER = ".kafka_cleanshutdown";
-    private static final String DELETED = "-delete";
-    private static final Pattern PARTITION = Pattern.compile("([a-zA-Z0-9._-]+)-(0|[1-9][0-9]{0,8})");
-    private static final Pattern DELETED_PARTITION = Pattern.compile(".+-[0-9]+\\.[0-9a-f]+" + DELETED);
-    private static final int MAX_NAME_LENGTH = 255;
 
     private final Path path;
     private final DiskSpace space;
@@ -45,6 +37,9 @@ final class LogDirectory {
     private final OffsetCheckpoint cleanedOffsets;
 
     private final Set<PartitionLog> logs = ConcurrentHashMap.newKeySet();
+
+    /** Logs whose copies here are complete. The checkpoints list them, since a start may find only the copy. */
+    private final Set<PartitionLog> expected = ConcurrentHashMap.newKeySet();
 
     private final BusyLogs busyLogs = new BusyLogs(this);
 
@@ -148,8 +143,8 @@ final class LogDirectory {
         logs.forEach(log -> chores.attempt(() -> log.applyRetention(chores.nowMs())));
     }
 
-    /** Reads the checkpoints and lists the partitions, changing nothing. */
-    List<TopicPartition> survey() throws IOException {
+    /** Reads the checkpoints and lists the partitions, changing nothing. The copies of moves go to {@code futures}. */
+    List<TopicPartition> survey(List<FutureFolder> futures) throws IOException {
         stoppedCleanly = Files.exists(path.resolve(CLEAN_STOP_MARKER));
         highWatermarks.read();
         recoveryPoints.read();
@@ -160,10 +155,13 @@ final class LogDirectory {
             if (!Files.isDirectory(path.resolve(name))) {
                 continue;
             }
-            Matcher partition = PARTITION.matcher(name);
-            if (partition.matches()) {
-                ids.add(new TopicPartition(partition.group(1), Integer.parseInt(partition.group(2))));
-            } else if (!name.equals("lost+found") && !isDeleted(name)) {
+            TopicPartition id = DirectoryNames.partitionIn(name);
+            TopicPartition future = DirectoryNames.futureIn(name);
+            if (id != null) {
+                ids.add(id);
+            } else if (future != null) {
+                futures.add(new FutureFolder(future, this, path.resolve(name)));
+            } else if (!name.equals("lost+found") && !DirectoryNames.isDeleted(name)) {
                 LOG.warn("Ignoring {}, which is not named like a partition (TOPIC-NUMBER)", path.resolve(name));
             }
         }
@@ -182,7 +180,7 @@ final class LogDirectory {
         }
         chores.deleteLater(
                 Disk.namesIn(path).stream()
-                        .filter(LogDirectory::isDeleted)
+                        .filter(DirectoryNames::isDeleted)
                         .map(path::resolve)
                         .toList(),
                 0);
@@ -196,16 +194,13 @@ final class LogDirectory {
 
     PartitionLog add(PartitionLog log) {
         log.files().setCleanedOffset(cleanedOffsets.get(log.id()));
-        logs.add(log);
-        onOffsetsChanged();
+        adopt(log);
         return log;
     }
 
     /** The new directory is durable after the next {@link Disk#sync} of this one. */
     PartitionLog create(TopicPartition id) throws IOException {
-        if (!PARTITION.matcher(id.toString()).matches() || id.partition() < 0) {
-            throw new RefusedException(ErrorCode.INVALID_TOPIC_EXCEPTION, "'" + id + "' cannot name a directory");
-        }
+        DirectoryNames.requireLegal(id);
         forgetDeleted(id);
         // An earlier try may have run out of room half way.
         Path home = Files.createDirectories(pathOf(id));
@@ -216,7 +211,7 @@ final class LogDirectory {
     }
 
     /** After a crash a new log must not inherit the offsets of a deleted one of the same name. */
-    private synchronized void forgetDeleted(TopicPartition id) throws IOException {
+    synchronized void forgetDeleted(TopicPartition id) throws IOException {
         if (highWatermarks.get(id) > 0
                 || recoveryPoints.get(id) > 0
                 || startOffsets.get(id) > 0
@@ -225,16 +220,32 @@ final class LogDirectory {
         }
     }
 
+    /** The log must be closed. */
     void delete(PartitionLog log) throws IOException {
-        log.files().close();
-        String ending =
-                "-" + log.id().partition() + "." + UUID.randomUUID().toString().replace("-", "") + DELETED;
-        String topic = log.id().topic();
-        Path aside =
-                path.resolve(topic.substring(0, Math.min(topic.length(), MAX_NAME_LENGTH - ending.length())) + ending);
-        Files.move(pathOf(log.id()), aside, StandardCopyOption.ATOMIC_MOVE);
+        Path aside = path.resolve(DirectoryNames.newDeleted(log.id()));
+        Disk.rename(pathOf(log.id()), aside);
         chores.deleteLater(List.of(aside), log.policy().deleteDelayMs());
+        release(log);
+    }
+
+    void release(PartitionLog log) {
         logs.remove(log);
+        busyLogs.remove(log);
+        onOffsetsChanged();
+    }
+
+    void expect(PartitionLog log) throws IOException {
+        expected.add(log);
+        writeCheckpoints();
+    }
+
+    void stopExpecting(PartitionLog log) {
+        expected.remove(log);
+        onOffsetsChanged();
+    }
+
+    void adopt(PartitionLog log) {
+        logs.add(log);
         onOffsetsChanged();
     }
 
@@ -283,19 +294,18 @@ final class LogDirectory {
     private synchronized void writeCheckpoints(ToLongFunction<PartitionLog> recoveryPoint) throws IOException {
         offsetsChanged = false;
         checkpointsOwed = true;
-        highWatermarks.write(logs, PartitionLog::highWatermark);
-        recoveryPoints.write(logs, recoveryPoint);
+        // In this order a log that is being adopted cannot be missed.
+        List<PartitionLog> listed = new ArrayList<>(expected);
+        listed.addAll(logs);
+        highWatermarks.write(listed, PartitionLog::highWatermark);
+        recoveryPoints.write(listed, recoveryPoint);
         // The name of the first segment already tells a start offset that lies on its boundary.
-        startOffsets.write(logs, log -> {
+        startOffsets.write(listed, log -> {
             long startOffset = log.startOffset();
             return startOffset > log.contents().segments().first().baseOffset() ? startOffset : -1;
         });
         cleanedOffsets.write(
-                logs, log -> log.files().cleanedOffset() > 0 ? log.files().cleanedOffset() : -1);
+                listed, log -> log.files().cleanedOffset() > 0 ? log.files().cleanedOffset() : -1);
         checkpointsOwed = false;
-    }
-
-    private static boolean isDeleted(String name) {
-        return DELETED_PARTITION.matcher(name).matches();
     }
 }

@@ -1,6 +1,7 @@
 package dev.odradek.server.log;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -12,8 +13,8 @@ final class LogFiles {
     private static final int MAX_PENDING_INDEX_BYTES = 8 << 10;
 
     private final LogContents log;
-    private final SnapshotFiles snapshots;
-    private final Chores chores;
+    private SnapshotFiles snapshots;
+    private volatile Chores chores;
 
     /** All before it is synced, with its indexes and epochs, and needs no recovery. It may lie inside a segment. */
     private volatile long recoveryPoint;
@@ -45,6 +46,11 @@ final class LogFiles {
         return recoveryPoint;
     }
 
+    Chores chores() {
+        return chores;
+    }
+
+    /** A relocation counts too, since it also voids all work on the segments before it. */
     int truncations() {
         return truncations;
     }
@@ -93,6 +99,20 @@ final class LogFiles {
         }
         indexedOffset = segments.active().baseOffset();
         writeSnapshots();
+    }
+
+    /** Leaves nothing in memory that a start would want. The caller holds off the appends. */
+    synchronized void writeEverything() throws IOException {
+        log.seal(log.endOffset());
+        writeBacklog(true);
+        writeEpochs();
+    }
+
+    synchronized void relocateTo(Path copy, Chores choresThere) {
+        truncations++;
+        chores = choresThere;
+        snapshots = snapshots.in(copy);
+        log.relocateTo(copy);
     }
 
     /** Whether {@link #sync} has nothing to do. */

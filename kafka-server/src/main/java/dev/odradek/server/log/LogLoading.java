@@ -29,6 +29,7 @@ final class LogLoading {
 
     private final List<LogDirectory> directories;
     private final Map<LogDirectory, MetaProperties> owners = new LinkedHashMap<>();
+    private final List<FutureFolder> futures = new ArrayList<>();
     private int loadedCount;
     private long reportedNs;
 
@@ -53,12 +54,14 @@ final class LogLoading {
         reportedNs = startedNs;
         owners.values().forEach(owner -> owner.requireOwner(brokerId, clusterId));
         Queue<LogRecovery> recoveries = new ConcurrentLinkedQueue<>();
+        Map<TopicPartition, LogDirectory> homes = survey();
         Chores.forEachInParallel(
-                survey().entrySet(),
+                homes.entrySet(),
                 threads,
                 home -> in(home.getValue(), () -> recoveries.add(new LogRecovery(home.getKey(), home.getValue()))));
         inEach(LogDirectory::beginChanges);
         owners.forEach((directory, owner) -> in(directory, () -> owner.writeIfIncomplete(brokerId, clusterId)));
+        finishSwaps(homes, recoveries);
         int count = recoveries.size();
         Chores.forEachInParallel(recoveries, threads, recovery -> {
             in(recovery.directory(), recovery::recover);
@@ -67,6 +70,37 @@ final class LogLoading {
         inEach(directory -> directory.chores().unlessFull(directory::writeCheckpoints));
         if (count > 0) {
             LOG.info("Loaded {} partitions in {} ms", count, (System.nanoTime() - startedNs) / 1_000_000);
+        }
+    }
+
+    /** A complete copy is the replica if the original has gone, which only shows while all directories are online. */
+    private void finishSwaps(Map<TopicPartition, LogDirectory> homes, Queue<LogRecovery> recoveries) {
+        for (FutureFolder copy : List.copyOf(futures)) {
+            if (!homes.containsKey(copy.id())
+                    && copy.isComplete()
+                    && directories.stream().allMatch(LogDirectory::isOnline)) {
+                futures.remove(copy);
+                homes.put(copy.id(), copy.directory());
+                in(copy.directory(), () -> {
+                    copy.promote(Disk::rename);
+                    copy.settle();
+                    recoveries.add(new LogRecovery(copy.id(), copy.directory()));
+                });
+            }
+        }
+    }
+
+    /** A copy without an original stays, since it may be all that is left of a replica whose disk was lost. */
+    void resumeMoves(Map<TopicPartition, PartitionLog> logs, LogMoves moves) {
+        for (FutureFolder copy : futures) {
+            PartitionLog log = logs.get(copy.id());
+            if (log == null) {
+                LOG.warn(
+                        "Ignoring {}, a copy of a replica that is in no online directory. Delete it unless one of them is being repaired",
+                        copy.path());
+            } else {
+                in(copy.directory(), () -> moves.resume(log, copy));
+            }
         }
     }
 
@@ -81,7 +115,7 @@ final class LogLoading {
     private Map<TopicPartition, LogDirectory> survey() {
         Map<TopicPartition, LogDirectory> homes = new HashMap<>();
         inEach(directory -> {
-            for (TopicPartition id : directory.survey()) {
+            for (TopicPartition id : directory.survey(futures)) {
                 LogDirectory other = homes.put(id, directory);
                 if (other != null) {
                     throw new StartupException("Partition " + id + " is in both " + other.path() + " and "

@@ -78,7 +78,7 @@ final class LogRecovery {
 
         if (checkpointed.recoveryPoint() != Long.MAX_VALUE) {
             // An abort can outlive its marker, and would hide the records that take those offsets next.
-            AbortIndex.cut(FileKind.TRANSACTION_INDEX.in(path, loaded.active().baseOffset()), endOffset);
+            AbortIndex.cut(loaded.active().abortsFile(), endOffset);
         }
         LeaderEpochs writtenEpochs = LeaderEpochs.read(path);
         SnapshotFiles snapshots = new SnapshotFiles(path, listing.offsetsOf(FileKind.SNAPSHOT));
@@ -86,14 +86,14 @@ final class LogRecovery {
         boolean hasSnapshot = producers.settledOffset() == endOffset;
         if (unsyncedOffset < producers.settledOffset()) {
             // That snapshot has survived, but the aborts before it may not have.
-            Transactions.recover(path, loaded, snapshots.latestUpTo(unsyncedOffset));
+            Transactions.recover(loaded, snapshots.latestUpTo(unsyncedOffset));
         }
         LogContents contents = new LogContents(
                 path,
                 directory.openFiles(),
                 loaded,
                 recoverEpochs(loaded, writtenEpochs),
-                Transactions.recover(path, loaded, producers));
+                Transactions.recover(loaded, producers));
         contents.advanceStartOffset(checkpointed.startOffset());
         contents.setHighWatermark(checkpointed.highWatermark());
         segments.forEach(segment -> segment.file().closeIfUnpinned());

@@ -2,14 +2,14 @@ package dev.odradek.server.log;
 
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.support.Threads;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,6 +45,8 @@ public final class LogStore {
     private final Cleaner cleaner;
     private final ProducerBudget producerBudget;
     private final List<LogDirectory> directories = new ArrayList<>();
+    private final Placement placement = new Placement(directories);
+    private final LogMoves moves = new LogMoves();
     private final LogLoading loading = new LogLoading(directories);
     private final Map<TopicPartition, PartitionLog> logs = new ConcurrentHashMap<>();
     /** Set if a directory was offline from the start, so that nobody knows which partitions it holds. */
@@ -131,6 +133,7 @@ public final class LogStore {
                         : Runtime.getRuntime().availableProcessors());
         duringStart(() -> loading.recover(brokerId, clusterId, threads));
         directories.forEach(directory -> directory.logs().forEach(log -> logs.put(log.id(), log)));
+        duringStart(() -> loading.resumeMoves(logs, moves));
         partlyUnknown = online().size() < directories.size();
         expireProducers();
         loaded = true;
@@ -159,14 +162,40 @@ public final class LogStore {
         }
     }
 
-    /** Those in the directories that are online. */
+    /** Those in the directories that are online, each once, even as it moves. */
     public Collection<PartitionLog> logs() {
-        return online().stream().flatMap(directory -> directory.logs().stream()).toList();
+        return online().stream()
+                .flatMap(directory -> directory.logs().stream())
+                .distinct()
+                .toList();
     }
 
     /** It blocks on the disks. */
     public List<DirectoryUsage> usage() {
-        return directories.stream().map(DirectoryUsage::of).toList();
+        // Taken first, so that a move that ends meanwhile is not missed in both places.
+        List<LogMove> underWay = moves.all();
+        return directories.stream().map(it -> DirectoryUsage.of(it, underWay)).toList();
+    }
+
+    public LogMoves moves() {
+        return moves;
+    }
+
+    /**
+     * Begins, redirects or cancels a log's move, on the thread that drives the {@link #moves}. A partition that has no log is refused with REPLICA_NOT_AVAILABLE, but will be created at that path.
+     */
+    public synchronized void move(TopicPartition id, String path) {
+        LogDirectory destination = placement.named(path);
+        DirectoryNames.requireMovable(id);
+        PartitionLog log = logs.get(id);
+        if (log == null) {
+            placement.wish(id, destination);
+            throw new RefusedException(ErrorCode.REPLICA_NOT_AVAILABLE);
+        }
+        if (!log.directory().isOnline()) {
+            throw new RefusedException(ErrorCode.KAFKA_STORAGE_ERROR);
+        }
+        moves.begin(log, destination);
     }
 
     /**
@@ -230,6 +259,8 @@ public final class LogStore {
         if (log == null) {
             return !partlyUnknown;
         }
+        // A closed log stays in its directory, whatever a move was about to do.
+        log.files().close();
         log.directory().chores().attempt(() -> {
             log.directory().delete(log);
             logs.remove(id);
@@ -305,17 +336,12 @@ public final class LogStore {
         return directories.stream().filter(LogDirectory::isOnline).toList();
     }
 
-    /**
-     * In the directory with the fewest partitions, of those with room if there are any. But a try that got half way is
-     * finished where it began, since a partition in two directories stops the next start.
-     */
     private @Nullable PartitionLog create(TopicPartition id, Set<LogDirectory> changed) {
-        online().stream()
-                .min(Comparator.comparing((LogDirectory it) -> !Files.exists(it.pathOf(id)))
-                        .thenComparing(it -> it.space().isFull())
-                        .thenComparingInt(it -> it.logs().size()))
+        placement
+                .choose(id)
                 .ifPresent(directory -> directory.chores().attempt(() -> {
                     logs.put(id, directory.create(id));
+                    placement.onCreated(id);
                     changed.add(directory);
                 }));
         return logs.get(id);

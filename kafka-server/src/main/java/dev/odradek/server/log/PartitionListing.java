@@ -52,7 +52,7 @@ final class PartitionListing {
     boolean tidy() throws IOException {
         Set<Long> swaps = settleSwaps();
         for (String name : names) {
-            if (name.endsWith(FileKind.DELETED) || name.endsWith(Disk.TEMPORARY) || name.endsWith(FileKind.CLEANED)) {
+            if (FileKind.isLeftOver(name)) {
                 Disk.deleteTree(path.resolve(name));
             }
         }

@@ -31,13 +31,15 @@ public final class PartitionLog {
     private static final Logger LOG = LoggerFactory.getLogger(PartitionLog.class);
 
     private final TopicPartition id;
-    private final LogDirectory directory;
+
     private final LogContents contents;
     private final LogFiles files;
-    private final Chores chores;
+
     private final ForcedSyncs forcedSyncs;
     private final Rewinds rewinds = new Rewinds(this);
 
+    private volatile LogDirectory directory;
+    private volatile boolean moving;
     private volatile Uuid topicId;
     private volatile LogPolicy policy;
     private volatile boolean configured;
@@ -52,8 +54,8 @@ public final class PartitionLog {
         this.directory = directory;
         this.contents = contents;
         this.files = files;
-        this.chores = directory.chores();
-        this.forcedSyncs = new ForcedSyncs(contents, files, chores);
+
+        this.forcedSyncs = new ForcedSyncs(contents, files);
         this.policy = directory.defaultPolicy();
     }
 
@@ -113,7 +115,7 @@ public final class PartitionLog {
         long allowed = Math.min(offset, highWatermark());
         if (allowed > startOffset()) {
             contents.advanceStartOffset(allowed);
-            onChanged(chores.nowMs());
+            onChanged(files.chores().nowMs());
             directory.onOffsetsChanged();
         }
     }
@@ -137,7 +139,7 @@ public final class PartitionLog {
             forcedSyncs.onAppended(appended.nextOffset() - appended.baseOffset());
             return appended;
         } catch (IOException e) {
-            throw chores.failed(e);
+            throw files.chores().failed(e);
         }
     }
 
@@ -154,12 +156,12 @@ public final class PartitionLog {
         if (copied.startInsideFirst()) {
             restartAt(accepted.get(0).baseOffset());
         }
-        long nowMs = chores.nowMs();
+        long nowMs = files.chores().nowMs();
         long endBefore = endOffset();
         try {
             contents.append(accepted, policy, directory.producerBudget(), nowMs);
         } catch (IOException e) {
-            throw chores.failed(e);
+            throw files.chores().failed(e);
         } finally {
             // The batches before a roll stay even if the rest fail.
             onChanged(nowMs);
@@ -218,7 +220,7 @@ public final class PartitionLog {
         try {
             directory.writeCheckpoints();
         } catch (IOException e) {
-            throw chores.failed(e);
+            throw files.chores().failed(e);
         }
     }
 
@@ -255,14 +257,14 @@ public final class PartitionLog {
             contents.dropEmptyEpoch();
         } else {
             LOG.info("Truncating {} from offset {} to {}", id, endOffset(), offset);
-            rewinds.run(() -> files.truncateTo(offset, policy, chores.nowMs()));
+            rewinds.run(() -> files.truncateTo(offset, policy, files.chores().nowMs()));
         }
     }
 
     /** Discards the whole log, and goes on from {@code offset}. It blocks on the disk. */
     public void restartAt(long offset) {
         LOG.info("Discarding offsets {} to {} of {}, which goes on at {}", startOffset(), endOffset(), id, offset);
-        rewinds.run(() -> files.restartAt(offset, policy, chores.nowMs()));
+        rewinds.run(() -> files.restartAt(offset, policy, files.chores().nowMs()));
     }
 
     /** Finishing may move the end of the log, so the writer has to look again. */
@@ -302,7 +304,8 @@ public final class PartitionLog {
 
     /** The answer of ListOffsets version 0, greatest first; -1 stands for the latest time and -2 for the earliest. */
     public List<Long> offsetsBefore(long timestamp, int maxCount, long limitOffset) {
-        return new LogSearch(contents, limitOffset).offsetsBefore(timestamp, maxCount, chores.nowMs());
+        return new LogSearch(contents, limitOffset)
+                .offsetsBefore(timestamp, maxCount, files.chores().nowMs());
     }
 
     private interface Query<T> {
@@ -338,9 +341,24 @@ public final class PartitionLog {
         return policy;
     }
 
-    /** Null unless the topic is known to be compacted. */
+    void setMoving(boolean moving) {
+        this.moving = moving;
+    }
+
+    boolean isHalfRewound() {
+        return rewinds.isUnfinished();
+    }
+
+    /** The directory has a complete copy of its files. */
+    void relocateTo(LogDirectory destination) {
+        files.relocateTo(destination.pathOf(id), destination.chores());
+        directory = destination;
+        onChanged(destination.chores().nowMs());
+    }
+
+    /** Null unless the topic is known to be compacted, and while a move copies the segments. */
     LogPolicy.@Nullable Compaction compaction() {
-        return configured ? policy.compaction() : null;
+        return configured && !moving ? policy.compaction() : null;
     }
 
     /** Only closed segments are compacted, so max.compaction.lag.ms closes the active one even without an append. */
@@ -362,7 +380,9 @@ public final class PartitionLog {
 
     /** Durable when it returns, so that no record can be on disk without it. */
     void adoptTopicId(Uuid newId) throws IOException {
-        TopicIdFile.write(contents.path(), newId);
+        synchronized (files) {
+            TopicIdFile.write(contents.path(), newId);
+        }
         topicId = newId;
     }
 

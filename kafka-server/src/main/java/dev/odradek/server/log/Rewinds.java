@@ -15,7 +15,7 @@ final class Rewinds {
     /** Checkpoints that promise too much are corrected before other records can take those offsets. */
     void run(Chores.Task change) {
         LogFiles files = log.files();
-        LogDirectory directory = log.directory();
+
         long highWatermark = log.highWatermark();
         long recoveryPoint = files.recoveryPoint();
         long cleanedOffset = files.cleanedOffset();
@@ -23,6 +23,8 @@ final class Rewinds {
         unfinished = change;
         try {
             change.run();
+            // Only now is it sure that no move is about to change it.
+            LogDirectory directory = log.directory();
             log.onChanged(directory.chores().nowMs());
             directory.onOffsetsChanged();
             if (repeated
@@ -33,7 +35,7 @@ final class Rewinds {
             }
             unfinished = null;
         } catch (IOException e) {
-            throw directory.chores().failed(e);
+            throw files.chores().failed(e);
         }
     }
 

@@ -3,12 +3,14 @@ package dev.odradek.server.log;
 import dev.odradek.record.RecordBatch;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A .log file with its indexes. One thread at a time changes it; any may read the bytes below {@link #size}. */
@@ -23,9 +25,11 @@ final class Segment {
     /** The share of segment.jitter.ms by which this segment rolls early. */
     private final double jitterShare = ThreadLocalRandom.current().nextDouble();
 
+    private final AtomicInteger truncations = new AtomicInteger();
     private volatile int size;
     private volatile long lastArrivalMs;
     private volatile long firstArrivalMs = UNKNOWN;
+
     private long firstTimestamp = RecordBatch.NO_TIMESTAMP;
     private long nextOffset;
 
@@ -47,6 +51,23 @@ final class Segment {
         // Last, so that a failure leaves no segment behind.
         Files.createFile(FileKind.LOG.in(directory, baseOffset));
         return new Segment(directory, baseOffset, openFiles, 0, nowMs);
+    }
+
+    /** Retires this segment in favour of a complete copy of its files. Pinned readers carry on. */
+    Segment handOverTo(Path copyDirectory, OpenFiles openFiles) {
+        Segment copy = new Segment(copyDirectory, baseOffset, openFiles, size, lastArrivalMs);
+        copy.firstArrivalMs = firstArrivalMs;
+        copy.firstTimestamp = firstTimestamp;
+        copy.nextOffset = nextOffset;
+        copy.index.adoptCopyOf(index);
+        file.retire();
+        index.retire();
+        return copy;
+    }
+
+    /** Counted when they end, so bytes that were read between two equal counts are still the segment's. */
+    int truncations() {
+        return truncations.get();
     }
 
     long baseOffset() {
@@ -83,6 +104,10 @@ final class Segment {
         return file;
     }
 
+    Path abortsFile() {
+        return FileKind.TRANSACTION_INDEX.in(directory, baseOffset);
+    }
+
     SegmentIndex index() {
         return index;
     }
@@ -116,6 +141,16 @@ final class Segment {
         FileChannel channel = file.pin();
         try {
             Disk.append(channel, bytes.nioBuffer(start, length), size);
+        } finally {
+            file.unpin();
+        }
+    }
+
+    /** Fills the buffer; false if the file ends first. */
+    boolean read(ByteBuffer into, int position) throws IOException {
+        FileChannel channel = file.pin();
+        try {
+            return Disk.readFully(channel, into, position);
         } finally {
             file.unpin();
         }
@@ -217,6 +252,8 @@ final class Segment {
                 index.truncateTo(firstRemoved.baseOffset());
                 cut(scanner.position(), firstRemoved.baseOffset());
             }
+        } finally {
+            truncations.incrementAndGet();
         }
         if (!readTail()) {
             rebuild(policy);
@@ -226,7 +263,7 @@ final class Segment {
 
     /** Shortens the file to the batches below {@code offset}, which take {@code newSize} bytes. */
     void cut(int newSize, long offset) throws IOException {
-        AbortIndex.cut(FileKind.TRANSACTION_INDEX.in(directory, baseOffset), offset);
+        AbortIndex.cut(abortsFile(), offset);
         FileChannel channel = file.pin();
         try {
             size = newSize;
@@ -241,7 +278,7 @@ final class Segment {
         Disk.sync(file.path());
         Disk.sync(FileKind.OFFSET_INDEX.in(directory, baseOffset));
         Disk.sync(FileKind.TIME_INDEX.in(directory, baseOffset));
-        Path aborts = FileKind.TRANSACTION_INDEX.in(directory, baseOffset);
+        Path aborts = abortsFile();
         if (Files.exists(aborts)) {
             Disk.sync(aborts);
         }

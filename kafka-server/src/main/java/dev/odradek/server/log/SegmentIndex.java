@@ -25,6 +25,16 @@ final class SegmentIndex {
         times = new IndexFile(FileKind.TIME_INDEX.in(directory, baseOffset), Long.BYTES);
     }
 
+    /** Adopts copies of the other's files, which must have been written. */
+    void adoptCopyOf(SegmentIndex original) {
+        offsets.adoptCopyOf(original.offsets);
+        times.adoptCopyOf(original.times);
+        maxTimestamp = original.maxTimestamp;
+        offsetOfMaxTimestamp = original.offsetOfMaxTimestamp;
+        indexedTimestamp = original.indexedTimestamp;
+        indexedPosition = original.indexedPosition;
+    }
+
     long maxTimestamp() {
         return maxTimestamp;
     }

@@ -4,6 +4,7 @@ import dev.odradek.record.RecordBatch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The segments of a log, oldest first. Immutable and never empty. */
 record Segments(List<Segment> all) {
@@ -74,7 +75,16 @@ record Segments(List<Segment> all) {
 
     /** Brings the producers of a snapshot up to the end of the log. */
     Producers replayOnto(Producers producers) throws IOException {
-        replay(producers.settledOffset(), (batch, segment) -> producers.onAppended(batch, segment.lastArrivalMs()));
+        return replayOnto(producers, abort -> {});
+    }
+
+    Producers replayOnto(Producers producers, Consumer<Abort> onAbort) throws IOException {
+        replay(producers.settledOffset(), (batch, segment) -> {
+            Transactions.Ending ending = producers.onAppended(batch, segment.lastArrivalMs());
+            if (ending != null && ending.abort() != null) {
+                onAbort.accept(ending.abort());
+            }
+        });
         return producers;
     }
 }

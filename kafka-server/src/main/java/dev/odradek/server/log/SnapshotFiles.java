@@ -28,6 +28,10 @@ final class SnapshotFiles {
         this.offsets = new TreeSet<>(offsets);
     }
 
+    SnapshotFiles in(Path copy) {
+        return new SnapshotFiles(copy, offsets);
+    }
+
     void write(ProducerSnapshot snapshot) throws IOException {
         Disk.replace(
                 FileKind.SNAPSHOT.in(directory, snapshot.offset()),

@@ -24,8 +24,6 @@ final class Transactions {
     record Ending(
             long firstOffset, long markerOffset, @Nullable Abort abort) {}
 
-    private final Path path;
-
     /** An outcome counts only once its marker is replicated, or the stable offset could go back at a failover. */
     private final Deque<Ending> unreplicated = new ArrayDeque<>(0);
 
@@ -37,8 +35,7 @@ final class Transactions {
 
     private long writtenUpTo;
 
-    Transactions(Path path, long firstOpenOffset, long endOffset) {
-        this.path = path;
+    Transactions(long firstOpenOffset, long endOffset) {
         this.firstOpenOffset = firstOpenOffset;
         this.recentFrom = endOffset;
         this.writtenUpTo = endOffset;
@@ -106,7 +103,7 @@ final class Transactions {
         }
         List<Abort> found = new ArrayList<>();
         for (Segment segment : from < filesEnd ? segments.from(from) : List.<Segment>of()) {
-            boolean more = AbortIndex.scan(fileOf(path, segment), from, abort -> {
+            boolean more = AbortIndex.scan(segment.abortsFile(), from, abort -> {
                 if (abort.markerOffset() < filesEnd && abort.overlaps(from, to)) {
                     found.add(abort);
                 }
@@ -131,7 +128,7 @@ final class Transactions {
                     .filter(abort -> abort.markerOffset() >= writtenUpTo)
                     .toList();
         }
-        write(path, log.segments(), unwritten);
+        write(log.segments(), unwritten);
         synchronized (this) {
             writtenUpTo = unwritten.get(unwritten.size() - 1).markerOffset() + 1;
             while (recentAborts.size() > KEPT_ABORTS && recentAborts.element().markerOffset() < writtenUpTo) {
@@ -141,43 +138,32 @@ final class Transactions {
     }
 
     /** Brings the producers of a snapshot up to the end of the log, and writes anew the aborts that it meets. */
-    static Producers recover(Path path, Segments segments, Producers producers) throws IOException {
+    static Producers recover(Segments segments, Producers producers) throws IOException {
         long from = producers.settledOffset();
         List<Abort> aborts = new ArrayList<>();
-        if (from < segments.active().nextOffset()) {
-            segments.replay(from, (batch, segment) -> {
-                Ending ending = producers.onAppended(batch, segment.lastArrivalMs());
-                if (ending != null && ending.abort != null) {
-                    aborts.add(ending.abort);
-                }
-            });
-        }
+        segments.replayOnto(producers, aborts::add);
         // Even with nothing to replay: a power cut can keep an entry and lose all the records after the snapshot.
         for (Segment segment : segments.from(from)) {
-            AbortIndex.cut(fileOf(path, segment), from);
+            AbortIndex.cut(segment.abortsFile(), from);
         }
-        for (Path written : write(path, segments, aborts)) {
+        for (Path written : write(segments, aborts)) {
             // It may belong to a segment that has been synced already.
             Disk.sync(written);
         }
         return producers;
     }
 
-    private static List<Path> write(Path path, Segments segments, List<Abort> aborts) throws IOException {
+    private static List<Path> write(Segments segments, List<Abort> aborts) throws IOException {
         var bySegment = aborts.stream()
                 .filter(abort -> abort.markerOffset() >= segments.first().baseOffset())
                 .collect(Collectors.groupingBy(
                         abort -> segments.numberOf(abort.markerOffset()), TreeMap::new, Collectors.toList()));
         List<Path> files = new ArrayList<>();
         for (var entry : bySegment.entrySet()) {
-            Path file = fileOf(path, segments.all().get(entry.getKey()));
+            Path file = segments.all().get(entry.getKey()).abortsFile();
             AbortIndex.append(file, entry.getValue());
             files.add(file);
         }
         return files;
-    }
-
-    private static Path fileOf(Path path, Segment segment) {
-        return FileKind.TRANSACTION_INDEX.in(path, segment.baseOffset());
     }
 }

@@ -3,7 +3,6 @@ package dev.odradek.server.replication;
 import dev.odradek.network.BrokerLink;
 import dev.odradek.network.Connection;
 import dev.odradek.network.ConnectionOptions;
-import dev.odradek.network.HostPort;
 import dev.odradek.protocol.BufferRecords;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
@@ -23,29 +22,26 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Copies all that this broker follows on one leader, with one fetch in flight. It lives on an event loop. A partition
+ * Copies partitions from one leader, with one fetch in flight. It lives on an event loop. A partition
  * that fails or needs slow disk work steps out of the session for that time, so that it delays no other.
  */
 final class Fetcher {
     private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
 
+    private final Upstream upstream;
+    private final boolean paced;
     private final EventLoop loop;
     private final BrokerLink link;
     private final BrokerConfig config;
     private final int brokerId;
-    private final LongSupplier brokerEpoch;
     private final int timeoutMs;
     private final FollowerSession session;
     private final FailureStreak failures;
-
-    /** Belongs to the control thread. */
-    private int assigned;
 
     private State state = State.IDLE;
 
@@ -59,53 +55,34 @@ final class Fetcher {
         CLOSED
     }
 
-    Fetcher(EventLoop loop, HostPort leader, BrokerConfig config, int brokerId, LongSupplier brokerEpoch) {
-        this.loop = loop;
-        this.link = new BrokerLink(loop, leader, ConnectionOptions.of("broker-" + brokerId + "-fetcher"));
-        this.config = config;
-        this.brokerId = brokerId;
-        this.brokerEpoch = brokerEpoch;
+    /** @param paced whether it is the one for the partitions that the throttle holds back */
+    Fetcher(Upstream upstream, boolean paced) {
+        this.upstream = upstream;
+        this.paced = paced;
+        this.loop = upstream.loop;
+        this.config = upstream.self.config();
+        this.brokerId = upstream.self.id();
+        this.link = new BrokerLink(loop, upstream.leader, ConnectionOptions.of("broker-" + brokerId + "-fetcher"));
         this.timeoutMs = config.get(BrokerKeys.REPLICA_SOCKET_TIMEOUT_MS);
         this.session = new FollowerSession(config.get(BrokerKeys.REPLICA_FETCH_MAX_BYTES));
-        this.failures = newFailureStreak();
-    }
-
-    FailureStreak newFailureStreak() {
-        return new FailureStreak(config.get(BrokerKeys.REPLICA_FETCH_BACKOFF_MS));
-    }
-
-    HostPort leader() {
-        return link.address();
-    }
-
-    void add(Following partition) {
-        assigned++;
-        loop.execute(() -> resume(partition));
+        this.failures = upstream.newFailureStreak();
     }
 
     void remove(Following partition) {
-        assigned--;
-        loop.execute(() -> session.remove(partition));
+        session.remove(partition);
     }
 
-    /** Has the next fetch state this partition's position again. */
     void report(Following partition) {
-        loop.execute(() -> session.onMoved(partition));
+        session.onMoved(partition);
     }
 
-    /** Reports whether it closed. */
-    boolean closeIfUnused() {
-        if (assigned == 0) {
-            loop.execute(() -> state = State.CLOSED);
-            link.close();
-        }
-        return assigned == 0;
+    /** Any thread may call this. */
+    void close() {
+        loop.execute(() -> state = State.CLOSED);
+        link.close();
     }
 
-    private void resume(Following partition) {
-        if (partition.hasEnded()) {
-            return;
-        }
+    void add(Following partition) {
         session.add(partition);
         if (state == State.IDLE) {
             state = State.DUE;
@@ -122,20 +99,33 @@ final class Fetcher {
             return;
         }
         state = session.isEmpty() ? State.IDLE : State.DUE;
-        if (state == State.DUE) {
+        if (state == State.IDLE) {
+            return;
+        }
+        long waitMs = paced ? upstream.throttle.waitMs() : 0;
+        if (waitMs > 0) {
+            // The topic's list of throttled replicas may change meanwhile.
+            session.members().stream()
+                    .filter(it -> !upstream.holdsBack(it))
+                    .toList()
+                    .forEach(this::handOver);
+            loop.schedule(this::fetch, waitMs, TimeUnit.MILLISECONDS);
+        } else {
             link.call(this::send).whenComplete(this::onAnswer);
         }
     }
 
     private CompletableFuture<FetchResponse> send(Connection connection) {
         int maxWaitMs = config.get(BrokerKeys.REPLICA_FETCH_WAIT_MAX_MS);
+        int maxBytes = config.get(BrokerKeys.REPLICA_FETCH_RESPONSE_MAX_BYTES);
         FetchRequest request = new FetchRequest()
                 .replicaId(brokerId)
-                .replicaState(
-                        new FetchRequest.ReplicaState().replicaId(brokerId).replicaEpoch(brokerEpoch.getAsLong()))
+                .replicaState(new FetchRequest.ReplicaState()
+                        .replicaId(brokerId)
+                        .replicaEpoch(upstream.self.epoch().getAsLong()))
                 .maxWaitMs(maxWaitMs)
                 .minBytes(config.get(BrokerKeys.REPLICA_FETCH_MIN_BYTES))
-                .maxBytes(config.get(BrokerKeys.REPLICA_FETCH_RESPONSE_MAX_BYTES));
+                .maxBytes(paced ? Math.min(maxBytes, upstream.throttle.portionBytes()) : maxBytes);
         session.describeIn(request);
         state = State.FETCHING;
         return connection.send(
@@ -152,7 +142,7 @@ final class Fetcher {
             loop.schedule(this::fetch, failures.nextMs(), TimeUnit.MILLISECONDS);
             if (failures.justBecameLasting()) {
                 Object reason = response == null ? describe(failure) : response.errorCode();
-                LOG.warn("Cannot fetch from the leader at {} ({}); trying again", leader(), reason);
+                LOG.warn("Cannot fetch from the leader at {} ({}); trying again", upstream.leader, reason);
             }
             return;
         }
@@ -183,6 +173,7 @@ final class Fetcher {
     private void apply(Following partition, FetchResponse.Partition fetched) {
         EpochEnd divergence = Following.divergenceIn(fetched);
         ByteBuf batches = BufferRecords.bytesOf(fetched.records());
+        charge(partition, batches.readableBytes());
         if (fetched.errorCode() == ErrorCode.OFFSET_OUT_OF_RANGE) {
             stepOutUntil(partition, moveIntoRange(partition));
         } else if (fetched.errorCode() != ErrorCode.NONE) {
@@ -195,20 +186,38 @@ final class Fetcher {
                     partition,
                     onLane(partition, () -> partition.append(fetched))
                             .whenComplete((done, e) -> batches.release())
-                            .thenCompose(done -> Objects.requireNonNullElse(
-                                    partition.log().awaitedSync(), CompletableFuture.completedFuture(null))));
+                            .thenCompose(done -> whenSynced(partition)));
         } else {
             try {
                 long startOffset = partition.log().startOffset();
                 partition.append(fetched);
                 partition.failures.reset();
-                if (batches.isReadable() || partition.log().startOffset() != startOffset) {
+                if (upstream.holdsBack(partition) != paced) {
+                    handOver(partition);
+                } else if (batches.isReadable() || partition.log().startOffset() != startOffset) {
                     session.onMoved(partition);
                 }
             } catch (RuntimeException e) {
                 retryLater(partition, describe(e));
             }
         }
+    }
+
+    private void charge(Following partition, int bytes) {
+        if (paced) {
+            upstream.throttle.charge(bytes);
+        } else if (partition.replica.throttled().asFollower()) {
+            upstream.throttle.chargeExempt(bytes);
+        }
+    }
+
+    /** Passes a partition to the other fetcher, whose first fetch acknowledges its records. */
+    private void handOver(Following partition) {
+        stepOutUntil(partition, whenSynced(partition));
+    }
+
+    private static CompletableFuture<Void> whenSynced(Following partition) {
+        return Objects.requireNonNullElse(partition.log().awaitedSync(), CompletableFuture.completedFuture(null));
     }
 
     private static CompletableFuture<?> onLane(Following partition, Runnable work) {
@@ -244,7 +253,7 @@ final class Fetcher {
         work.whenCompleteAsync(
                 (done, failure) -> {
                     if (failure == null) {
-                        resume(partition);
+                        upstream.resume(partition);
                     } else {
                         retryLater(partition, describe(failure));
                     }
@@ -254,9 +263,9 @@ final class Fetcher {
 
     private void retryLater(Following partition, Object reason) {
         session.remove(partition);
-        loop.schedule(() -> resume(partition), partition.failures.nextMs(), TimeUnit.MILLISECONDS);
+        loop.schedule(() -> upstream.resume(partition), partition.failures.nextMs(), TimeUnit.MILLISECONDS);
         if (partition.failures.justBecameLasting()) {
-            LOG.warn("Cannot copy {} from {} ({}); trying again", partition.id(), leader(), reason);
+            LOG.warn("Cannot copy {} from {} ({}); trying again", partition.id(), upstream.leader, reason);
         }
     }
 

@@ -29,6 +29,10 @@ final class FollowerProgress {
         this.caughtUpMs = nowMs;
     }
 
+    boolean isAwaited(long nowMs) {
+        return counted || awaitedUntilMs > nowMs;
+    }
+
     /** Reports whether the follower keeps pace. Under steady writes it never sees the end, only the previous one. */
     boolean onFetch(long fetchOffset, long leaderEnd, long nowMs) {
         boolean keepsPace = fetchOffset >= Math.min(leaderEnd, leaderEndAtLastFetch);

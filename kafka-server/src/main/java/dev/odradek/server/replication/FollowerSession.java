@@ -4,6 +4,7 @@ import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
 import dev.odradek.protocol.message.FetchRequest;
 import dev.odradek.protocol.message.FetchResponse;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -30,6 +31,10 @@ final class FollowerSession {
 
     boolean isEmpty() {
         return members.isEmpty();
+    }
+
+    Collection<Following> members() {
+        return members.values();
     }
 
     void add(Following partition) {

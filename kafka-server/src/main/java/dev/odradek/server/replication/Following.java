@@ -20,7 +20,7 @@ final class Following implements Role {
 
     final Replica replica;
     final int leaderEpoch;
-    final Fetcher fetcher;
+    final Upstream upstream;
 
     /** Belongs to the fetcher's event loop. */
     final FailureStreak failures;
@@ -31,11 +31,15 @@ final class Following implements Role {
     /** Set once the leader has found no divergence, so that our log is a prefix of its own. */
     private volatile boolean matchesLeader;
 
-    Following(Replica replica, int leaderEpoch, Fetcher fetcher) {
+    /** As far as a follower can tell: at first by the controller's word, then by whether it holds all that is committed. */
+    private volatile boolean inSync;
+
+    Following(Replica replica, int leaderEpoch, Upstream upstream, boolean inIsr) {
+        this.inSync = inIsr;
         this.replica = replica;
         this.leaderEpoch = leaderEpoch;
-        this.fetcher = fetcher;
-        this.failures = fetcher.newFailureStreak();
+        this.upstream = upstream;
+        this.failures = upstream.newFailureStreak();
         this.log = replica.log();
     }
 
@@ -70,6 +74,10 @@ final class Following implements Role {
         }
     }
 
+    boolean isInSync() {
+        return inSync;
+    }
+
     boolean hasEnded() {
         return ended;
     }
@@ -77,7 +85,7 @@ final class Following implements Role {
     /** Call under the write lock. */
     void end() {
         ended = true;
-        fetcher.remove(this);
+        upstream.remove(this);
     }
 
     FetchRequest.Partition position() {
@@ -113,6 +121,7 @@ final class Following implements Role {
     private void adoptOffsets(FetchResponse.Partition fetched) {
         log.setHighWatermark(Math.min(fetched.highWatermark(), log.endOffset()));
         log.setCommonOffset(fetched.commonOffset());
+        inSync = log.endOffset() >= fetched.highWatermark();
         long start = Math.min(fetched.logStartOffset(), log.highWatermark());
         if (start > log.startOffset()) {
             log.advanceStartOffset(start);

@@ -115,6 +115,12 @@ public final class LeaderState {
         return lowest;
     }
 
+    /** Whether the high watermark waits for a follower, which is in the ISR or about to join it. */
+    boolean waitsFor(int replica, long nowMs) {
+        FollowerProgress follower = follower(replica);
+        return follower != null && follower.isAwaited(nowMs);
+    }
+
     List<Integer> followersThatServe(long offset) {
         return followers.stream()
                 .filter(it -> committed.isr().contains(it.id) && it.startOffset <= offset && offset <= it.offset)
@@ -243,7 +249,7 @@ public final class LeaderState {
             if (follower.awaitedUntilMs <= nowMs) {
                 follower.awaitedUntilMs = Long.MIN_VALUE;
             }
-            if (follower.counted || follower.awaitedUntilMs > nowMs) {
+            if (follower.isAwaited(nowMs)) {
                 replicated = Math.min(replicated, follower.offset);
             }
         }

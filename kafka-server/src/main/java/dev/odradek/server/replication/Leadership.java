@@ -194,6 +194,11 @@ public final class Leadership implements Role {
         return state.isr().contains(follower);
     }
 
+    /** Whether holding this follower back would hold back the writers. */
+    public synchronized boolean waitsFor(int follower) {
+        return state.waitsFor(follower, Alarm.nowMs());
+    }
+
     synchronized @Nullable IsrProposal proposal() {
         return ended ? null : state.proposal();
     }
@@ -266,7 +271,9 @@ public final class Leadership implements Role {
             log.setCommonOffset(state.commonOffset());
             watermarkMoved |= log.commonOffset() != commonBefore;
             replicated = acks.takeReplicated(state.highWatermark());
-            replicated.addAll(deletions.takeReplicated(state.lowWatermark(log.startOffset())));
+            if (!deletions.isEmpty()) {
+                replicated.addAll(deletions.takeReplicated(state.lowWatermark(log.startOffset())));
+            }
             if (state.isUnderMinIsr()) {
                 stranded = acks.take(ack -> ack.deadlineMs() != Alarm.NEVER);
             }

@@ -28,6 +28,10 @@ final class PendingAcks {
     /** Not a plain queue, because a duplicate waits for an offset below those before it. */
     private final PriorityQueue<Ack> waiting = new PriorityQueue<>(1, BY_OFFSET);
 
+    boolean isEmpty() {
+        return waiting.isEmpty();
+    }
+
     void add(Ack ack) {
         waiting.add(ack);
     }

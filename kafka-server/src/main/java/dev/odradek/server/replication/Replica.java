@@ -25,19 +25,23 @@ public final class Replica {
     final Object writeLock = new Object();
 
     private final PartitionLog log;
-    private final DiskLane lane;
+    private final int brokerId;
     private final Set<ReplicaWatcher> watchers = ConcurrentHashMap.newKeySet(2);
+    private volatile DiskLane lane;
     private volatile Settings settings;
+    private volatile Throttled throttled;
     private volatile @Nullable Compression codec;
     private volatile int leaderEpoch = ANY_EPOCH;
     private volatile @Nullable Leadership leadership;
     private volatile @Nullable Following following;
 
-    Replica(PartitionLog log, DiskLane lane, Settings settings) {
+    Replica(int brokerId, PartitionLog log, DiskLane lane, Settings settings) {
+        this.brokerId = brokerId;
         this.log = log;
         this.lane = lane;
         this.settings = settings;
         this.codec = codecOf(settings);
+        this.throttled = Throttled.of(settings, log.id().partition(), brokerId);
         log.configure(settings);
         log.onStartOffsetMoved(this::onStartOffsetMoved);
     }
@@ -47,7 +51,7 @@ public final class Replica {
         notifyWatchers(Change.START);
         Following current = following;
         if (current != null) {
-            current.fetcher.report(current);
+            current.upstream.report(current);
         }
     }
 
@@ -62,6 +66,14 @@ public final class Replica {
 
     public DiskLane lane() {
         return lane;
+    }
+
+    void setLane(DiskLane next) {
+        lane = next;
+    }
+
+    public Throttled throttled() {
+        return throttled;
     }
 
     public Settings settings() {
@@ -149,6 +161,7 @@ public final class Replica {
     void configure(Settings changed) {
         settings = changed;
         codec = codecOf(changed);
+        throttled = Throttled.of(changed, id().partition(), brokerId);
         log.configure(changed);
         Leadership current = leadership;
         if (current != null) {
@@ -188,13 +201,13 @@ public final class Replica {
     }
 
     /** Call after {@link #standDown}. */
-    void follow(Fetcher fetcher) {
+    void follow(Upstream upstream, boolean inIsr) {
         synchronized (writeLock) {
             // Drops epochs that this broker began but wrote nothing in, which no other log knows.
             log.truncateTo(log.endOffset());
-            Following next = new Following(this, leaderEpoch, fetcher);
+            Following next = new Following(this, leaderEpoch, upstream, inIsr);
             following = next;
-            fetcher.add(next);
+            upstream.add(next);
         }
     }
 

@@ -14,6 +14,7 @@ import dev.odradek.server.log.LogStore;
 import dev.odradek.server.log.PartitionLog;
 import dev.odradek.server.metadata.ControllerLink;
 import dev.odradek.server.metadata.LeaderAndIsr;
+import dev.odradek.server.support.Pace;
 import dev.odradek.server.support.Threads;
 import io.netty.channel.EventLoopGroup;
 import java.nio.file.Path;
@@ -49,7 +50,8 @@ public final class Roles implements AutoCloseable {
     private final EventLoopGroup loops;
     private final ScheduledExecutorService timer = Threads.timer("replication-timer");
     private final Leadership.Services services;
-    private final Map<HostPort, Fetcher> fetchers = new HashMap<>();
+    private final Map<HostPort, Upstream> upstreams = new HashMap<>();
+    private final Pace throttle;
     private final Map<Path, DiskLane> lanes = new HashMap<>();
     private final Map<String, LeadershipListener> listeners = new HashMap<>();
     /** The assignments whose logs there was no room to create. */
@@ -71,6 +73,7 @@ public final class Roles implements AutoCloseable {
         this.logs = logs;
         this.overrides = overrides;
         this.loops = loops;
+        this.throttle = new Pace(() -> self.config().get(BrokerKeys.FOLLOWER_REPLICATION_THROTTLED_RATE));
         this.services = new Leadership.Services(
                 timer,
                 new IsrPublisher(self.id(), self.epoch(), controller, timer)::onProposal,
@@ -105,7 +108,7 @@ public final class Roles implements AutoCloseable {
                 errors.put(assignment.id(), error);
             }
         }
-        closeUnusedFetchers();
+        closeUnusedUpstreams();
         if (!postponed.isEmpty() && !retryDue) {
             retryDue = true;
             retries.schedule(this::retryPostponed, RETRY_MS, TimeUnit.MILLISECONDS);
@@ -128,7 +131,7 @@ public final class Roles implements AutoCloseable {
                 .filter(id -> logs.isOffline(id, false))
                 .toList()
                 .forEach(this::takeOffline);
-        closeUnusedFetchers();
+        closeUnusedUpstreams();
     }
 
     private void takeOffline(TopicPartition id) {
@@ -160,8 +163,20 @@ public final class Roles implements AutoCloseable {
         for (PartitionLog log : logs.open(wanted).values()) {
             Settings topic = settings.get(log.id().topic());
             if (topic != null && replicas.find(log.id()) == null) {
-                replicas.add(new Replica(log, lanes.computeIfAbsent(log.logDir(), dir -> new DiskLane()), topic));
+                replicas.add(new Replica(self.id(), log, laneOf(log), topic));
             }
+        }
+    }
+
+    private DiskLane laneOf(PartitionLog log) {
+        return lanes.computeIfAbsent(log.logDir(), dir -> new DiskLane());
+    }
+
+    /** Null sends them to the lane of the directory that then holds the log. */
+    synchronized void divertWrites(TopicPartition id, @Nullable DiskLane detour) {
+        Replica replica = replicas.find(id);
+        if (replica != null) {
+            replica.setLane(detour == null ? laneOf(replica.log()) : detour);
         }
     }
 
@@ -208,7 +223,7 @@ public final class Roles implements AutoCloseable {
         if (state.leader() == self.id()) {
             lead(replica, assignment);
         } else {
-            follow(replica, state.leaderEpoch(), assignment.leaderAddress());
+            follow(replica, state, assignment.leaderAddress());
         }
         return ErrorCode.NONE;
     }
@@ -226,17 +241,17 @@ public final class Roles implements AutoCloseable {
         }
     }
 
-    private void follow(Replica replica, int epoch, @Nullable HostPort leader) {
+    private void follow(Replica replica, LeaderAndIsr state, @Nullable HostPort leader) {
+        int epoch = state.leaderEpoch();
         Following current = replica.currentFollowing();
-        if (current != null
-                && current.leaderEpoch == epoch
-                && current.fetcher.leader().equals(leader)) {
+        if (current != null && current.leaderEpoch == epoch && current.upstream.leader.equals(leader)) {
             return;
         }
         standDown(replica, epoch);
         if (leader != null) {
-            replica.follow(fetchers.computeIfAbsent(
-                    leader, address -> new Fetcher(loops.next(), address, self.config(), self.id(), self.epoch())));
+            replica.follow(
+                    upstreams.computeIfAbsent(leader, address -> new Upstream(loops.next(), address, self, throttle)),
+                    state.isr().contains(self.id()));
         }
     }
 
@@ -260,7 +275,7 @@ public final class Roles implements AutoCloseable {
                 replicas.remove(id);
             }
             standDown(replica, replica.leaderEpoch());
-            closeUnusedFetchers();
+            closeUnusedUpstreams();
         }
         postponed.remove(id);
         return delete && !logs.delete(id) ? ErrorCode.KAFKA_STORAGE_ERROR : ErrorCode.NONE;
@@ -278,8 +293,8 @@ public final class Roles implements AutoCloseable {
         }
     }
 
-    private void closeUnusedFetchers() {
-        fetchers.values().removeIf(Fetcher::closeIfUnused);
+    private void closeUnusedUpstreams() {
+        upstreams.values().removeIf(Upstream::closeIfUnused);
     }
 
     /** After this nothing writes to the logs. */
@@ -287,7 +302,7 @@ public final class Roles implements AutoCloseable {
     public synchronized void close() {
         closed = true;
         replicas.all().forEach(replica -> standDown(replica, replica.leaderEpoch()));
-        closeUnusedFetchers();
+        closeUnusedUpstreams();
         timer.shutdown();
         retries.shutdown();
         lanes.values().forEach(DiskLane::close);

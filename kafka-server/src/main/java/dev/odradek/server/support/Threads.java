@@ -1,6 +1,7 @@
 package dev.odradek.server.support;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -31,6 +32,17 @@ public final class Threads {
         pool.setMaximumPoolSize(Math.max(size, pool.getCorePoolSize()));
         pool.setCorePoolSize(size);
         pool.setMaximumPoolSize(size);
+    }
+
+    /** Shuts down and waits up to a minute for the running tasks, without interrupting them. False if they go on. */
+    public static boolean finish(ExecutorService threads) {
+        threads.shutdown();
+        try {
+            return threads.awaitTermination(1, TimeUnit.MINUTES);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return true;
+        }
     }
 
     /** One thread, which forgets a cancelled task at once and drops the delayed ones at shutdown. */

@@ -9,6 +9,7 @@ import dev.odradek.record.BatchBuilder;
 import dev.odradek.record.Compression;
 import dev.odradek.server.replication.LoneReplica;
 import dev.odradek.server.replication.Visibility;
+import dev.odradek.server.support.Pace;
 import io.netty.buffer.Unpooled;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,7 @@ class PartitionReadTest {
                             lone.metadata,
                             new NearestReplica(false, 0, lone.metadata),
                             Runnable::run,
+                            new Pace(() -> Long.MAX_VALUE),
                             1));
             assertThat(read.answer.highWatermark()).isEqualTo(1);
 

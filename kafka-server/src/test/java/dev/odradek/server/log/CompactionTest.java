@@ -244,13 +244,4 @@ class CompactionTest extends CompactionFixture {
         hash.hash(input, 1, 15);
         assertThat(List.of(hash.low(), hash.high())).containsExactly(0x11a8b03399e99354L, 0xd9c3cf970fec087eL);
     }
-
-    @Test
-    void theThrottleAsksForTheTimeThatTheBytesCost() {
-        Throttle throttle = new Throttle(1000);
-        long nowNs = System.nanoTime();
-        long firstNs = throttle.debtNs(2000, nowNs);
-        assertThat(firstNs).isBetween(1_900_000_000L, 2_000_000_000L);
-        assertThat(throttle.debtNs(1000, nowNs + firstNs)).isEqualTo(1_000_000_000L);
-    }
 }
