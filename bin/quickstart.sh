@@ -12,9 +12,10 @@ Runs ZooKeeper and a cluster of brokers on localhost until Ctrl-C. The data is k
   --ensemble             three ZooKeeper servers instead of one; it takes nine ports in a row
   --port PORT            the first broker's port; the others follow it (default: 9092)
   --zookeeper-port PORT  ZooKeeper's first port (default: 2181)
+  --metrics-port PORT    the first broker's port for metrics and health (default: 9404, or as far from it as --port is from 9092)
   --data-dir FOLDER      where data, settings and logs go (default: $home/data/quickstart)"
 
-broker_count='' zookeeper_count='' broker_port=9092 zookeeper_port=2181 data=$home/data/quickstart
+broker_count='' zookeeper_count='' broker_port=9092 zookeeper_port=2181 metrics_port='' data=$home/data/quickstart
 
 read_options() {
   while (($#)); do
@@ -27,6 +28,7 @@ read_options() {
       --brokers) broker_count=$2 ;;
       --port) broker_port=$2 ;;
       --zookeeper-port) zookeeper_port=$2 ;;
+      --metrics-port) metrics_port=$2 ;;
       --data-dir) data=$2 ;;
       *) fail "Unknown option '$1'. See ${0##*/} --help." ;;
     esac
@@ -36,6 +38,8 @@ read_options() {
   [[ $broker_count =~ ^([1-9][0-9]?)?$ ]] || fail "--brokers is '$broker_count', but must be a number from 1 to 99."
   is_port "$broker_port" || fail "--port is '$broker_port', but must be a number from 1 to 65535."
   is_port "$zookeeper_port" || fail "--zookeeper-port is '$zookeeper_port', but must be a number from 1 to 65535."
+  [[ -z $metrics_port ]] || is_port "$metrics_port" || fail "--metrics-port is '$metrics_port', but must be a number from 1 to 65535."
+  metrics_port=${metrics_port:-$((broker_port + 9404 - 9092))}
   [[ -z $JMX_PORT ]] || is_port "$JMX_PORT" || fail "JMX_PORT is '$JMX_PORT', but must be a number from 1 to 65535."
 }
 
@@ -70,14 +74,14 @@ choose_cluster_size() {
     fail "$data holds the data of a single ZooKeeper server. Leave out --ensemble, or choose another --data-dir."
 }
 
-# require_free_ports FIRST COUNT OPTION
+# require_free_ports FIRST COUNT OPTION USER
 require_free_ports() {
   local port
   for ((port = $1; port < $1 + $2; port++)); do
     is_port $port || fail "There is no port $port. Choose a lower one with $3."
-    [[ $claimed_ports != *" $port "* ]] || fail "ZooKeeper needs port $port. Choose another with $3."
+    [[ -z ${port_users[port]} ]] || fail "${port_users[port]} needs port $port. Choose another with $3."
     ! is_listening $port || fail "Port $port is in use. Stop the program that has it, or choose another with $3."
-    claimed_ports+=" $port "
+    port_users[port]=$4
   done
 }
 
@@ -151,7 +155,7 @@ start_brokers() {
       "zookeeper.connect=$(addresses "$zookeeper_port" "$zookeeper_count")" \
       "default.replication.factor=$replicas" "offsets.topic.replication.factor=$replicas" \
       "transaction.state.log.replication.factor=$replicas" "transaction.state.log.min.isr=$in_sync" \
-      "min.insync.replicas=$in_sync"
+      "min.insync.replicas=$in_sync" "metrics.http.listener=localhost:$((metrics_port + id))"
     JMX_PORT=${JMX_PORT:+$((JMX_PORT + id))} launch kafka-server-start "server-$id"
   done
   wait_until_started
@@ -211,6 +215,7 @@ announce() {
 Odradek is ready.
   Brokers    $brokers
   ZooKeeper  $(addresses "$zookeeper_port" "$zookeeper_count")
+  Metrics    http://localhost:$metrics_port/metrics, and the next port for each further broker
   Data       $data
   Logs       $LOG_DIR
 
@@ -228,7 +233,7 @@ Ctrl-C stops the cluster and keeps its data.
 END
 }
 
-claimed_ports='' starting=() watchdog='' announced=''
+port_users=() starting=() watchdog='' announced=''
 read_options "$@"
 find_java
 lock_data_folder
@@ -237,8 +242,9 @@ trap 'echo; echo "Stopping..."; exit 0' INT TERM
 trap 'exit 0' HUP
 
 choose_cluster_size
-require_free_ports "$zookeeper_port" $((zookeeper_count == 1 ? 1 : 9)) --zookeeper-port
-require_free_ports "$broker_port" "$broker_count" --port
+require_free_ports "$zookeeper_port" $((zookeeper_count == 1 ? 1 : 9)) --zookeeper-port ZooKeeper
+require_free_ports "$broker_port" "$broker_count" --port 'A broker'
+require_free_ports "$metrics_port" "$broker_count" --metrics-port Monitoring
 build_if_needed
 
 LOG_DIR=$(absolute "${LOG_DIR:-$data/logs}")

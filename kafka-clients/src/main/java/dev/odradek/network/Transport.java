@@ -7,6 +7,8 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoHandler;
+import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
@@ -18,6 +20,7 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 
 /** The choice of sockets and buffers: epoll where it loads, else NIO, and pooled direct memory. */
 public final class Transport {
@@ -31,10 +34,14 @@ public final class Transport {
 
     /** Daemon threads named after {@code name}. */
     public static EventLoopGroup eventLoops(String name, int threads) {
+        return eventLoops(name, threads, UnaryOperator.identity());
+    }
+
+    /** {@code decorator} gets each loop's handler of sockets. */
+    public static EventLoopGroup eventLoops(String name, int threads, UnaryOperator<IoHandler> decorator) {
+        IoHandlerFactory handlers = EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory();
         return new MultiThreadIoEventLoopGroup(
-                threads,
-                new DefaultThreadFactory(name, true),
-                EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+                threads, new DefaultThreadFactory(name, true), loop -> decorator.apply(handlers.newHandler(loop)));
     }
 
     public static ChannelFactory<ServerChannel> serverSockets() {

@@ -29,6 +29,9 @@ import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.TopicNames;
 import dev.odradek.server.metrics.Metrics;
+import dev.odradek.server.metrics.Utilisation;
+import dev.odradek.server.monitor.BrokerState;
+import dev.odradek.server.monitor.Monitoring;
 import dev.odradek.server.network.ServerSockets;
 import dev.odradek.server.quota.Quotas;
 import dev.odradek.server.quota.StoredQuotas;
@@ -47,6 +50,7 @@ import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.LogDirEvents;
 import dev.odradek.server.zk.MoveThrottle;
 import dev.odradek.server.zk.Registration;
+import dev.odradek.server.zk.SessionMetrics;
 import dev.odradek.server.zk.StoredBrokerSettings;
 import dev.odradek.server.zk.ZkClient;
 import io.netty.channel.EventLoopGroup;
@@ -55,6 +59,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -100,11 +105,15 @@ public final class Broker implements AutoCloseable {
         // All that can refuse the start comes before the first change to the data.
         LogStore logs = LogStore.lock(config);
         stopSteps.push(() -> logs.close(epoch.getAsLong()));
-        EventLoopGroup loops = Transport.eventLoops("network", config.get(BrokerKeys.NUM_NETWORK_THREADS));
+        EventLoopGroup loops = Transport.eventLoops(
+                "network", config.get(BrokerKeys.NUM_NETWORK_THREADS), Utilisation.ofLoops(metrics));
         stopSteps.push(() -> loops.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly());
         ServerSockets sockets = ServerSockets.bind(config, loops);
+        Monitoring monitoring = new Monitoring(config, metrics, loops);
+        stopSteps.addLast(monitoring::close);
         ZkClient zk = ZkClient.connect(config);
         stopSteps.push(zk::close);
+        monitoring.watch(new SessionMetrics(zk, metrics));
         String clusterId = zk.clusterId(logs.clusterId());
         BrokerInfo self = describeSelf(brokerId(logs, zk), sockets);
         Registration registration = new Registration(zk, lost -> onFatal.accept(String.valueOf(lost.getMessage())));
@@ -112,7 +121,9 @@ public final class Broker implements AutoCloseable {
         registration.refuseLiveRival(self);
 
         ConfigStore configs = StoredBrokerSettings.follow(zk, config, self.id());
+        monitoring.enter(BrokerState.RECOVERY);
         logs.load(self.id(), clusterId);
+        logs.report(metrics);
         logs.onFailure(failure -> onFatal.accept("Every directory in log.dirs has failed: " + failure
                 + ". Repair the disk, and start the broker again."));
 
@@ -133,14 +144,19 @@ public final class Broker implements AutoCloseable {
                 configs,
                 LogDirEvents.reporter(zk, self.id()),
                 toController,
-                controller));
+                controller,
+                monitoring));
         stopSteps.push(sockets::close);
 
         registration.register(self);
         sockets.serve(new Dispatcher(handlers, quotas), quotas::connectionRate, metrics);
+        controller.report(metrics);
         controller.start();
         stopSteps.push(controller::close);
+        stopSteps.push(() -> monitoring.enter(BrokerState.SHUTTING_DOWN));
         stopSteps.push(new ControlledShutdown(config, self.id(), epoch, toController)::run);
+        stopSteps.push(() -> monitoring.enter(BrokerState.PENDING_CONTROLLED_SHUTDOWN));
+        monitoring.enter(BrokerState.RUNNING);
         metadata.when(view -> view.brokers().containsKey(self.id()), Long.MAX_VALUE)
                 .thenRun(() ->
                         LOG.info("Broker {} started at {} in cluster {}", self.id(), self.endpoints(), clusterId));
@@ -151,10 +167,6 @@ public final class Broker implements AutoCloseable {
         return metadata.when(condition, timeoutMs);
     }
 
-    public Metrics metrics() {
-        return metrics;
-    }
-
     private record Parts(
             int id,
             String clusterId,
@@ -163,10 +175,11 @@ public final class Broker implements AutoCloseable {
             ConfigStore configs,
             Runnable reportFailedDirectory,
             ControllerLink toController,
-            Controller controller) {}
+            Controller controller,
+            Monitoring monitoring) {}
 
     private List<ApiHandler<?, ?>> handlers(Parts parts) {
-        Replicas replicas = new Replicas(metadata);
+        Replicas replicas = new Replicas(metadata, metrics);
         Roles roles = new Roles(
                 new Roles.Self(parts.id, epoch, config),
                 replicas,
@@ -175,12 +188,13 @@ public final class Broker implements AutoCloseable {
                 parts.toController,
                 parts.loops);
         GroupCoordinator groups = new GroupCoordinator(config, metadata);
-        ThreadPoolExecutor workers = Threads.pool("worker", config.get(BrokerKeys.NUM_IO_THREADS));
-        config.onChange(() -> Threads.resize(workers, config.get(BrokerKeys.NUM_IO_THREADS)));
+        ThreadPoolExecutor pool = Threads.pool("worker", config.get(BrokerKeys.NUM_IO_THREADS));
+        config.onChange(() -> Threads.resize(pool, config.get(BrokerKeys.NUM_IO_THREADS)));
+        Executor workers = Utilisation.ofWorkers(metrics, pool);
         ExecutorService control = Threads.pool("control", 1);
         ExecutorService settings = Threads.pool("settings", 2);
         stopSteps.push(settings::shutdown);
-        stopSteps.push(workers::shutdown);
+        stopSteps.push(pool::shutdown);
         stopSteps.push(control::shutdown);
         stopSteps.push(groups::close);
         stopSteps.push(roles::close);
@@ -225,6 +239,7 @@ public final class Broker implements AutoCloseable {
         handlers.addAll(
                 ConfigHandlers.of(config, parts.id, metadata, parts.configs, parts.controller::isActive, settings));
         handlers.addAll(QuotaHandlers.of(new StoredQuotas(parts.configs), workers));
+        parts.monitoring.watch(new Monitoring.Subjects(parts.clusterId, peers, replicas, groups.census()));
         return handlers;
     }
 

@@ -14,6 +14,7 @@ class ArchitectureTest {
 
     /** A package may use only those after it. */
     private static final List<String> ORDER = List.of(
+            "monitor",
             "api",
             "group",
             "transaction",

@@ -57,6 +57,7 @@ record LeaderAndIsrHandler(ControlGate gate, Roles roles)
                 topicId,
                 new LeaderAndIsr(state.leader(), state.leaderEpoch(), state.isr(), state.partitionEpoch()),
                 state.replicas(),
+                state.addingReplicas(),
                 leaders.get(state.leader()),
                 state.isNew());
     }

@@ -12,6 +12,7 @@ import dev.odradek.record.Inflation;
 import dev.odradek.record.RecordBatch;
 import dev.odradek.server.api.Dispatcher.CloseConnection;
 import dev.odradek.server.metadata.TopicNames;
+import dev.odradek.server.metrics.ReplicaMeters.Event;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.Leadership;
 import dev.odradek.server.replication.Replica;
@@ -152,6 +153,7 @@ final class PendingProduce {
         Leadership.Write write = pass == null
                 ? replica.append(batch, awaitIsr, request.timeoutMs())
                 : pass.append(batch, awaitIsr, request.timeoutMs());
+        replica.meters().mark(Event.PRODUCES, 1);
         result.baseOffset(write.appended().baseOffset())
                 .logAppendTimeMs(write.appended().logAppendTimeMs())
                 .logStartOffset(replica.log().startOffset());
@@ -165,6 +167,10 @@ final class PendingProduce {
         fail(item.result, failure, context.version());
         refusedBefore.onRefused(item.id, item.records, item.result.errorCode());
         problem = item.id + ": " + failure.getMessage();
+        Replica replica = replicas.find(item.id);
+        if (replica != null) {
+            replica.meters().onRefusedBatch(item.result.errorCode(), item.records.readableBytes());
+        }
     }
 
     private Replica writableReplica(TopicPartition id) {

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
+import dev.odradek.network.HostPort;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -74,6 +75,13 @@ public final class BrokerKeys {
                     + " be PLAINTEXT.");
     public static final Setting<String> INTER_BROKER_LISTENER_NAME = TABLE.ofString("inter.broker.listener.name")
             .help("The listener that brokers use among themselves. If unset, the one named PLAINTEXT.");
+    public static final Setting<String> METRICS_HTTP_LISTENER = TABLE.ofString("metrics.http.listener")
+            .byDefault("")
+            .checkedBy(
+                    "HOST:PORT",
+                    text -> text.isBlank() ? "" : HostPort.parse(text).toString())
+            .help("Where to serve [Prometheus metrics and health checks](monitoring.md), with no login. Off if empty."
+                    + " Not in Kafka.");
     public static final Setting<Integer> NUM_NETWORK_THREADS = TABLE.ofInt("num.network.threads")
             .byDefault(Math.max(1, Runtime.getRuntime().availableProcessors() / 2))
             .atLeast(1)

@@ -15,6 +15,7 @@ import dev.odradek.protocol.message.ListPartitionReassignmentsResponse;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.config.TopicKeys;
+import dev.odradek.server.metrics.Metrics;
 import dev.odradek.server.zk.TopicAssignment;
 import dev.odradek.server.zk.ZkClient;
 import io.netty.channel.EventLoopGroup;
@@ -101,9 +102,8 @@ public final class Controller implements AutoCloseable {
         return loop.isActive();
     }
 
-    /** As of the latest commit. */
-    public ControllerCounts counts() {
-        return loop.counts();
+    public void report(Metrics metrics) {
+        ControllerMetrics.register(metrics, loop);
     }
 
     /** An empty target cancels a move. */

@@ -12,8 +12,7 @@ public record ControllerCounts(
         int partitions,
         int offlinePartitions,
         int preferredReplicaImbalance,
-        int movingPartitions,
         int topicsToDelete) {
     /** What a broker that is not the controller reports. */
-    public static final ControllerCounts NONE = new ControllerCounts(0, 0, 0, 0, 0, 0, 0);
+    public static final ControllerCounts NONE = new ControllerCounts(0, 0, 0, 0, 0, 0);
 }

@@ -14,6 +14,7 @@ import dev.odradek.server.zk.ZkClient;
 import dev.odradek.server.zk.ZkException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,6 +45,7 @@ final class ControllerLoop implements Runnable {
     private @Nullable ControllerState state;
 
     private volatile ControllerCounts counts = ControllerCounts.NONE;
+    private volatile Consumer<Effects> commitListener = effects -> {};
     private long backoffMs;
 
     ControllerLoop(ControllerSettings settings, ZkClient zk, Inbox inbox, BrokerQueues queues) {
@@ -67,6 +69,10 @@ final class ControllerLoop implements Runnable {
 
     ControllerCounts counts() {
         return counts;
+    }
+
+    void onCommitted(Consumer<Effects> listener) {
+        commitListener = listener;
     }
 
     @Override
@@ -138,6 +144,7 @@ final class ControllerLoop implements Runnable {
             ClusterWriter.commit(zk, current, effects.writes());
             WriteLog.record(effects.writes());
         }
+        commitListener.accept(effects);
         counts = active.counts();
         queues.serve(active.liveBrokers());
         effects.deliveries().forEach(queues::send);

@@ -135,6 +135,9 @@ final class Elections {
     private void change(Partition partition, int leader, List<Integer> isr) {
         LeaderAndIsr before = partition.state;
         partition.state = new LeaderAndIsr(leader, before.leaderEpoch() + 1, isr, before.partitionEpoch() + 1);
+        if (leader != NO_LEADER && leader != before.leader() && !before.equals(Partition.NEVER_LED)) {
+            outbox.elected(!before.isr().contains(leader));
+        }
         outbox.leadershipChanged(partition);
     }
 }

@@ -38,6 +38,8 @@ final class Outbox {
         final Set<Integer> uninformed = new HashSet<>();
         final Set<Integer> stopping = new HashSet<>();
         boolean brokers;
+        int elections;
+        int uncleanElections;
     }
 
     Outbox(LiveBrokers brokers, Topics topics, ControlRequests requests) {
@@ -68,6 +70,11 @@ final class Outbox {
         if (partition.state.partitionEpoch() == 0) {
             changes.born.add(partition);
         }
+    }
+
+    void elected(boolean unclean) {
+        changes.elections++;
+        changes.uncleanElections += unclean ? 1 : 0;
     }
 
     void deletionBegan(Topic topic) {
@@ -137,7 +144,7 @@ final class Outbox {
                     : increment(broker, changed);
             news.forEach(request -> deliveries.add(new Effects.Delivery(broker.id(), request)));
         }
-        Effects effects = new Effects(changes.writes, deliveries);
+        Effects effects = new Effects(changes.writes, deliveries, changes.elections, changes.uncleanElections);
         changes = new Changes();
         return effects;
     }

@@ -34,7 +34,6 @@ final class ProgressReport {
                 topics.partitionCount(),
                 census.leaderless.size(),
                 census.displaced.size(),
-                census.moving.size(),
                 census.deleting.size());
     }
 

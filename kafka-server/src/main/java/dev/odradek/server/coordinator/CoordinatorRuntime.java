@@ -149,6 +149,12 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
         });
     }
 
+    /** As {@link #askEveryShard}, but it goes without those that are still loading. */
+    public <R> CompletableFuture<List<R>> askLoadedShards(Function<S, R> question) {
+        return admit(
+                answer -> answer.complete(shards.values().stream().map(question).toList()));
+    }
+
     @Override
     public void onElected(LedPartition partition) {
         decider.post(() -> lead(partition));

@@ -92,7 +92,10 @@ final class Cursor implements ReplicaWatcher {
         return answer.logStartOffset() != toldStartOffset;
     }
 
-    void onTold(FetchResponse.Partition answer) {
+    void onTold(FetchResponse.Partition answer, int recordBytes) {
+        if (watched != null) {
+            watched.meters().onFetchAnswered(answer.errorCode(), session.reader.isFollower(), recordBytes);
+        }
         // A follower ignores the high watermark that comes with a divergence.
         toldHighWatermark = answer.divergingEpoch() == null ? answer.highWatermark() : -1;
         toldStartOffset = answer.logStartOffset();

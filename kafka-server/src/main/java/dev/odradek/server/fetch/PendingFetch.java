@@ -174,7 +174,7 @@ final class PendingFetch {
                     built.responses().add(topic);
                 }
                 topic.partitions().add(read.answer);
-                read.cursor.onTold(read.answer);
+                read.cursor.onTold(read.answer, read.sizeInBytes());
             }
             if (read.isSettled()) {
                 session.rest(read.cursor);

@@ -78,7 +78,7 @@ final class CommittedOffsets {
         return byGroup.containsKey(groupId) || pending.groupIds().contains(groupId);
     }
 
-    private Map<TopicPartition, OffsetCommitValue> of(String groupId) {
+    Map<TopicPartition, OffsetCommitValue> of(String groupId) {
         return byGroup.getOrDefault(groupId, Map.of());
     }
 

@@ -140,6 +140,10 @@ public final class GroupCoordinator implements LeadershipListener, AutoCloseable
                 .thenApply(lists -> lists.stream().flatMap(List::stream).toList());
     }
 
+    public GroupCensus census() {
+        return new GroupCensus(runtime);
+    }
+
     public CompletableFuture<DescribeGroupsResponse.Group> describe(String groupId) {
         return submit(groupId, (shard, answer) -> answer.complete(shard.upkeep().describe(groupId)));
     }

@@ -72,7 +72,7 @@ record GroupStatus(Group.Phase phase, String protocolType, Generation generation
         return group;
     }
 
-    private String stateName() {
+    String stateName() {
         return switch (phase) {
             case EMPTY -> "Empty";
             case GATHERING, JOINING -> "PreparingRebalance";

@@ -7,14 +7,15 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,7 +40,7 @@ final class Cleaner {
         Horizons horizons;
 
         double urgency;
-        long retryDelayMs;
+        volatile long retryDelayMs;
         long notBeforeMs;
 
         Entry(PartitionLog log) {
@@ -66,8 +67,10 @@ final class Cleaner {
     private final Supplier<Collection<PartitionLog>> logs;
     private final LongSupplier clockMs;
     private final Disk.Renamer renamer;
-    private final Map<PartitionLog, Entry> entries = new HashMap<>();
+    private final Map<PartitionLog, Entry> entries = new ConcurrentHashMap<>();
     private final Queue<Entry> round = new ArrayDeque<>();
+    private volatile long lookedAtMs;
+    private volatile long latestPassMs;
 
     /** Also the lock of starts and stops, since the threads that a stop waits for take this object's. */
     private final List<Thread> threads = new ArrayList<>();
@@ -81,6 +84,7 @@ final class Cleaner {
         this.logs = logs;
         this.clockMs = clockMs;
         this.renamer = renamer;
+        lookedAtMs = clockMs.getAsLong();
         tuning = Tuning.of(config);
         throttle = new Throttle(tuning.bytesPerSecond);
         config.onChange(this::retune);
@@ -139,10 +143,12 @@ final class Cleaner {
         CleaningPlan plan = plan(entry);
         try {
             if (plan != null) {
+                long startMs = clockMs.getAsLong();
                 makeDurable(plan);
                 entry.horizons = new CleaningPass(plan, throttle, renamer)
                         .run(tuning.memoryBytesPerThread(), clockMs.getAsLong());
                 entry.retryDelayMs = 0;
+                latestPassMs = clockMs.getAsLong() - startMs;
             }
         } catch (IOException | RuntimeException | InternalError e) {
             // The last is how the JVM reports that the file of a mapped batch was cut or could not be read.
@@ -153,6 +159,19 @@ final class Cleaner {
         return true;
     }
 
+    /** Those whose latest compaction failed. */
+    Stream<PartitionLog> failingLogs() {
+        return entries.values().stream().filter(entry -> entry.retryDelayMs > 0).map(entry -> entry.log);
+    }
+
+    long msSinceLastLook() {
+        return clockMs.getAsLong() - lookedAtMs;
+    }
+
+    long latestPassMs() {
+        return latestPassMs;
+    }
+
     private void work(Throttle untilStopped) {
         long pauseMs = tuning.backoffMs;
         while (untilStopped.pause(pauseMs, TimeUnit.MILLISECONDS)) {
@@ -161,6 +180,7 @@ final class Cleaner {
     }
 
     private synchronized @Nullable Entry claimNext() {
+        lookedAtMs = clockMs.getAsLong();
         if (round.isEmpty()) {
             beginRound();
         }

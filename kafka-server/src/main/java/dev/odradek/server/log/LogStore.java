@@ -6,6 +6,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.metrics.Metrics;
 import dev.odradek.server.support.Threads;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -168,6 +169,11 @@ public final class LogStore {
                 .flatMap(directory -> directory.logs().stream())
                 .distinct()
                 .toList();
+    }
+
+    /** Call after {@link #load}. */
+    public void report(Metrics metrics) {
+        LogGauges.register(metrics, directories, cleaner);
     }
 
     /** It blocks on the disks. */

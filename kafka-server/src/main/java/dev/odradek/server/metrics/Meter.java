@@ -3,8 +3,6 @@ package dev.odradek.server.metrics;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 
 /**
  * A count and its moving averages. Marking reads no clock: the registry ticks the meters that are in use. One that had
@@ -28,10 +26,9 @@ public final class Meter implements Metric {
         }
     }
 
+    private final Metrics registry;
     private final String eventType;
     private final TimeUnit rateUnit;
-    private final LongSupplier clockNs;
-    private final Consumer<Meter> onWake;
     private final long createdNs;
     private final LongAdder count = new LongAdder();
     private final AtomicBoolean awake = new AtomicBoolean();
@@ -42,19 +39,18 @@ public final class Meter implements Metric {
     private long tickedCount;
     private long tickedNs;
 
-    Meter(String eventType, TimeUnit rateUnit, LongSupplier clockNs, Consumer<Meter> onWake) {
+    Meter(Metrics registry, String eventType, TimeUnit rateUnit) {
+        this.registry = registry;
         this.eventType = eventType;
         this.rateUnit = rateUnit;
-        this.clockNs = clockNs;
-        this.onWake = onWake;
-        this.createdNs = clockNs.getAsLong();
+        this.createdNs = registry.nowNs();
         this.tickedNs = createdNs;
     }
 
     public void mark(long events) {
         count.add(events);
         if (!awake.get() && awake.compareAndSet(false, true)) {
-            onWake.accept(this);
+            registry.onWake(this);
         }
     }
 
@@ -71,12 +67,12 @@ public final class Meter implements Metric {
     }
 
     public double meanRate() {
-        return count() * (double) rateUnit.toNanos(1) / Math.max(1, clockNs.getAsLong() - createdNs);
+        return count() * (double) rateUnit.toNanos(1) / Math.max(1, registry.nowNs() - createdNs);
     }
 
     /** A meter younger than the window averages over its life, so its rate does not creep up from zero. */
     public synchronized double rate(Window window) {
-        long asOfNs = awake.get() ? tickedNs : clockNs.getAsLong();
+        long asOfNs = tickedNs + Math.max(0, registry.tickedNs() - tickedNs);
         double spanNs = window.lengthNs * (1 - window.weightAfter(asOfNs - createdNs));
         double events = weighted[window.ordinal()] * window.weightAfter(asOfNs - tickedNs);
         return spanNs == 0 ? 0 : events * rateUnit.toNanos(1) / spanNs;

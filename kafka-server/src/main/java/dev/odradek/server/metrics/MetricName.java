@@ -1,5 +1,6 @@
 package dev.odradek.server.metrics;
 
+import dev.odradek.common.TopicPartition;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,6 +13,10 @@ public record MetricName(String domain, String type, String name, String help, L
         public MetricName name(String name, String help) {
             return new MetricName(domain, type, name, help, List.of());
         }
+    }
+
+    public MetricName with(TopicPartition partition) {
+        return with("topic", partition.topic()).with("partition", partition.partition());
     }
 
     public MetricName with(String key, Object value) {

@@ -29,7 +29,7 @@ public final class Metrics {
     private final List<Histogram> histograms = new CopyOnWriteArrayList<>();
     private final Set<Meter> awakeMeters = ConcurrentHashMap.newKeySet();
     private final AtomicLong namesVersion = new AtomicLong();
-    private long tickedNs;
+    private volatile long tickedNs;
     private long rotatedNs;
 
     public Metrics() {
@@ -53,8 +53,7 @@ public final class Metrics {
     }
 
     public Meter meter(MetricName name, String eventType, TimeUnit rateUnit) {
-        Metric meter =
-                byName.computeIfAbsent(name, absent -> new Meter(eventType, rateUnit, clockNs, awakeMeters::add));
+        Metric meter = byName.computeIfAbsent(name, absent -> new Meter(this, eventType, rateUnit));
         onNamesChanged();
         return (Meter) meter;
     }
@@ -99,6 +98,18 @@ public final class Metrics {
     public void list(BiConsumer<MetricName, Metric> each) {
         byName.forEach(each);
         sources.forEach(source -> source.list(each));
+    }
+
+    long nowNs() {
+        return clockNs.getAsLong();
+    }
+
+    long tickedNs() {
+        return tickedNs;
+    }
+
+    void onWake(Meter meter) {
+        awakeMeters.add(meter);
     }
 
     /** Moves the averages and percentiles on. Call it every few seconds. */

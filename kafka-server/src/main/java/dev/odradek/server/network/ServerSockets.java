@@ -1,7 +1,6 @@
 package dev.odradek.server.network;
 
 import dev.odradek.network.FrameDecoder;
-import dev.odradek.network.HostPort;
 import dev.odradek.network.Transport;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
@@ -10,10 +9,8 @@ import dev.odradek.server.metrics.MetricName;
 import dev.odradek.server.metrics.Metrics;
 import dev.odradek.server.metrics.RequestMetrics;
 import dev.odradek.server.support.RateLimit;
-import dev.odradek.server.support.StartupException;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
@@ -69,24 +66,8 @@ public final class ServerSockets implements AutoCloseable {
                 bootstrap::childOption,
                 config.get(BrokerKeys.SOCKET_SEND_BUFFER_BYTES),
                 config.get(BrokerKeys.SOCKET_RECEIVE_BUFFER_BYTES));
-        HostPort address = listener.address();
-        InetSocketAddress local = address.host().isEmpty()
-                ? new InetSocketAddress(address.port())
-                : new InetSocketAddress(address.host(), address.port());
-        String cannotListen = "Cannot listen on " + listener.name() + "://" + address + ": ";
-        if (local.isUnresolved()) {
-            throw new StartupException(
-                    cannotListen + "unknown host. Give listeners a name or address of this machine.");
-        }
-        ChannelFuture bound = bootstrap.bind(local).awaitUninterruptibly();
-        if (!bound.isSuccess()) {
-            // The native transport puts the system call and errno before the reason.
-            String reason = String.valueOf(bound.cause().getMessage()).replaceFirst("^bind.*: ", "");
-            throw new StartupException(
-                    cannotListen + reason + ". Stop what uses that port, or set listeners to another address.",
-                    bound.cause());
-        }
-        sockets.put(listener.name(), bound.channel());
+        sockets.put(
+                listener.name(), Binding.bind(bootstrap, listener.address(), listener.name(), BrokerKeys.LISTENERS));
     }
 
     private void adopt(SocketChannel channel, String listener) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The controller's word on one of this broker's replicas.
  *
+ * @param adding those of the replicas that a reassignment has yet to bring in
  * @param leaderAddress null if there is no live leader
  * @param isNew whether the replica has only just been assigned, so that no disk can hold it yet
  */
@@ -18,5 +19,6 @@ public record Assignment(
         Uuid topicId,
         LeaderAndIsr state,
         List<Integer> replicas,
+        List<Integer> adding,
         @Nullable HostPort leaderAddress,
         boolean isNew) {}

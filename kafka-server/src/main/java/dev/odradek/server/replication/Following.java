@@ -9,6 +9,7 @@ import dev.odradek.protocol.message.FetchRequest;
 import dev.odradek.protocol.message.FetchResponse;
 import dev.odradek.server.log.EpochEnd;
 import dev.odradek.server.log.PartitionLog;
+import dev.odradek.server.metrics.ReplicaMeters.Event;
 import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,6 +28,7 @@ final class Following implements Role {
 
     private final PartitionLog log;
     private volatile boolean ended;
+    private volatile long leaderHighWatermark;
 
     /** Set once the leader has found no divergence, so that our log is a prefix of its own. */
     private volatile boolean matchesLeader;
@@ -78,6 +80,10 @@ final class Following implements Role {
         return inSync;
     }
 
+    long lag() {
+        return Math.max(0, leaderHighWatermark - log.endOffset());
+    }
+
     boolean hasEnded() {
         return ended;
     }
@@ -107,6 +113,7 @@ final class Following implements Role {
         write(() -> {
             try {
                 if (batches.isReadable()) {
+                    replica.meters().mark(Event.COPIED_IN, batches.readableBytes());
                     log.appendAsFollower(batches, leaderEpoch);
                 }
             } finally {
@@ -119,6 +126,7 @@ final class Following implements Role {
     }
 
     private void adoptOffsets(FetchResponse.Partition fetched) {
+        leaderHighWatermark = fetched.highWatermark();
         log.setHighWatermark(Math.min(fetched.highWatermark(), log.endOffset()));
         log.setCommonOffset(fetched.commonOffset());
         inSync = log.endOffset() >= fetched.highWatermark();

@@ -190,6 +190,10 @@ public final class LeaderState {
         return committed.isr().size() < minIsr;
     }
 
+    int minIsr() {
+        return minIsr;
+    }
+
     public List<Integer> isr() {
         return committed.isr();
     }

@@ -9,6 +9,7 @@ import dev.odradek.server.log.Appended;
 import dev.odradek.server.log.PartitionLog;
 import dev.odradek.server.log.ProducerSummary;
 import dev.odradek.server.metadata.LeaderAndIsr;
+import dev.odradek.server.metrics.ReplicaMeters.Event;
 import dev.odradek.server.replication.PendingAcks.Ack;
 import dev.odradek.server.replication.ReplicaWatcher.Change;
 import java.util.List;
@@ -36,6 +37,7 @@ public final class Leadership implements Role {
     private final Replica replica;
     private final PartitionLog log;
     private final int epoch;
+    private final Assignment assignment;
     private final Services services;
     private final LeaderState state;
     private final PendingAcks acks;
@@ -50,6 +52,7 @@ public final class Leadership implements Role {
         this.replica = replica;
         this.log = replica.log();
         this.epoch = assignment.state().leaderEpoch();
+        this.assignment = assignment;
         this.services = services;
         this.acks = acks;
         this.alarm = new Alarm(services.timer(), this::onTimer);
@@ -99,6 +102,10 @@ public final class Leadership implements Role {
             Appended appended = log.appendAsLeader(batch, epoch, System.currentTimeMillis());
             replica.lane().onWriteFinished(startedNs);
             replica.notifyWatchers(Change.LOG_END);
+            if (!appended.duplicate()) {
+                replica.meters().mark(Event.BYTES_IN, batch.sizeInBytes());
+                replica.meters().mark(Event.MESSAGES_IN, appended.nextOffset() - appended.baseOffset());
+            }
             if (!awaitIsr) {
                 update(nowMs -> {});
                 return new Write(appended, afterSync(appended, null));
@@ -199,6 +206,19 @@ public final class Leadership implements Role {
         return state.waitsFor(follower, Alarm.nowMs());
     }
 
+    synchronized IsrHealth health() {
+        return new IsrHealth(
+                state.isr().size(),
+                assignment.replicas().size(),
+                assignment.adding().size(),
+                state.minIsr());
+    }
+
+    synchronized void countIsrChange(int sizeBefore) {
+        int growth = state.isr().size() - sizeBefore;
+        replica.meters().mark(growth < 0 ? Event.ISR_SHRINKS : Event.ISR_EXPANDS, growth == 0 ? 0 : 1);
+    }
+
     synchronized @Nullable IsrProposal proposal() {
         return ended ? null : state.proposal();
     }
@@ -209,6 +229,7 @@ public final class Leadership implements Role {
             state.onIsrCommitted(committed, nowMs);
             if (!before.equals(state.isr())) {
                 LOG.info("The ISR of {} went from {} to {}", id(), before, state.isr());
+                countIsrChange(before.size());
             }
         });
         replica.notifyWatchers(Change.LEADERSHIP);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers "which offset?" for a time or for one of the special values below. */
 public final class OffsetQuery {
-    static final long LATEST = -1;
+    public static final long LATEST = -1;
     static final long EARLIEST = -2;
     private static final long MAX_TIMESTAMP = -3;
     private static final long EARLIEST_LOCAL = -4;

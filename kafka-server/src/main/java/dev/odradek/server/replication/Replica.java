@@ -8,6 +8,7 @@ import dev.odradek.record.Compression;
 import dev.odradek.record.RecordBatch;
 import dev.odradek.server.config.TopicKeys;
 import dev.odradek.server.log.PartitionLog;
+import dev.odradek.server.metrics.ReplicaMeters;
 import dev.odradek.server.replication.ReplicaWatcher.Change;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +27,7 @@ public final class Replica {
 
     private final PartitionLog log;
     private final int brokerId;
+    private final ReplicaMeters.OfTopic meters;
     private final Set<ReplicaWatcher> watchers = ConcurrentHashMap.newKeySet(2);
     private volatile DiskLane lane;
     private volatile Settings settings;
@@ -35,8 +37,9 @@ public final class Replica {
     private volatile @Nullable Leadership leadership;
     private volatile @Nullable Following following;
 
-    Replica(int brokerId, PartitionLog log, DiskLane lane, Settings settings) {
+    Replica(int brokerId, PartitionLog log, DiskLane lane, Settings settings, ReplicaMeters.OfTopic meters) {
         this.brokerId = brokerId;
+        this.meters = meters;
         this.log = log;
         this.lane = lane;
         this.settings = settings;
@@ -74,6 +77,10 @@ public final class Replica {
 
     public Throttled throttled() {
         return throttled;
+    }
+
+    public ReplicaMeters.OfTopic meters() {
+        return meters;
     }
 
     public Settings settings() {
@@ -178,6 +185,9 @@ public final class Replica {
             PendingAcks inherited = previous == null ? new PendingAcks() : previous.end();
             log.beginEpoch(assignment.state().leaderEpoch());
             next = new Leadership(this, assignment, inherited, services);
+            if (previous != null) {
+                next.countIsrChange(previous.health().inSync());
+            }
             leadership = next;
             leaderEpoch = next.leaderEpoch();
         }

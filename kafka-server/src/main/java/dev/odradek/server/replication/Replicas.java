@@ -4,6 +4,8 @@ import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.metrics.Metrics;
+import dev.odradek.server.metrics.ReplicaMeters;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -15,9 +17,12 @@ public final class Replicas {
     private final Map<TopicPartition, Replica> hosted = new ConcurrentHashMap<>();
     private final Set<TopicPartition> offline = ConcurrentHashMap.newKeySet();
     private final MetadataCache metadata;
+    private final ReplicaMeters meters;
 
-    public Replicas(MetadataCache metadata) {
+    public Replicas(MetadataCache metadata, Metrics metrics) {
         this.metadata = metadata;
+        this.meters = new ReplicaMeters(metrics);
+        ReplicaGauges.register(metrics, this);
     }
 
     public @Nullable Replica find(TopicPartition id) {
@@ -42,17 +47,30 @@ public final class Replicas {
         return hosted.values();
     }
 
+    int offlineCount() {
+        return offline.size();
+    }
+
+    /** For a replica that is about to be added. */
+    ReplicaMeters.OfTopic metersFor(TopicPartition id) {
+        return meters.of(id.topic());
+    }
+
     void add(Replica replica) {
         hosted.put(replica.id(), replica);
+        replica.meters().retain();
     }
 
     /** Its log directory has failed. */
     void markOffline(TopicPartition id) {
         offline.add(id);
-        hosted.remove(id);
+        remove(id);
     }
 
     void remove(TopicPartition id) {
-        hosted.remove(id);
+        Replica removed = hosted.remove(id);
+        if (removed != null) {
+            removed.meters().release();
+        }
     }
 }

@@ -163,7 +163,7 @@ public final class Roles implements AutoCloseable {
         for (PartitionLog log : logs.open(wanted).values()) {
             Settings topic = settings.get(log.id().topic());
             if (topic != null && replicas.find(log.id()) == null) {
-                replicas.add(new Replica(self.id(), log, laneOf(log), topic));
+                replicas.add(new Replica(self.id(), log, laneOf(log), topic, replicas.metersFor(log.id())));
             }
         }
     }

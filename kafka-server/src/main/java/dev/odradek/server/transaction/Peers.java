@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** This broker's place among the others, and how it reaches them. */
 public record Peers(int selfId, MetadataCache metadata, String listener, EventLoopGroup loops) {
     /** Null unless that broker is alive. */
-    @Nullable
-    HostPort addressOf(int brokerId, ClusterView view) {
+    public @Nullable HostPort addressOf(int brokerId, ClusterView view) {
         BrokerInfo broker = view.brokers().get(brokerId);
         return broker == null ? null : broker.addressOn(listener);
     }

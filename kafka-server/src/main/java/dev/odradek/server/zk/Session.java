@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.state.ConnectionState;
@@ -42,6 +43,7 @@ final class Session implements AutoCloseable {
 
     private final CuratorFramework curator;
     private final ZkPaths paths;
+    private volatile LongConsumer answerListener = elapsedNs -> {};
 
     interface Call<T> {
         T on(ZooKeeper zooKeeper) throws KeeperException, InterruptedException;
@@ -184,7 +186,15 @@ final class Session implements AutoCloseable {
     }
 
     List<OpResult> multi(List<Op> operations) {
-        return call(zooKeeper -> zooKeeper.multi(operations));
+        long startNs = System.nanoTime();
+        List<OpResult> results = call(zooKeeper -> zooKeeper.multi(operations));
+        answerListener.accept(System.nanoTime() - startNs);
+        return results;
+    }
+
+    /** The listener hears how many nanoseconds each {@link #multi} took. */
+    void onAnswer(LongConsumer listener) {
+        answerListener = listener;
     }
 
     /** False, with nothing written, if someone else has created or changed one of the nodes first. */

@@ -112,7 +112,7 @@ final class ControllerScene {
     ErrorCode refusal(Runnable request) {
         ErrorCode error =
                 catchThrowableOfType(RefusedException.class, request::run).error();
-        assertThat(controller.takeEffects()).isEqualTo(new Effects(List.of(), List.of()));
+        assertThat(controller.takeEffects()).isEqualTo(new Effects(List.of(), List.of(), 0, 0));
         return error;
     }
 

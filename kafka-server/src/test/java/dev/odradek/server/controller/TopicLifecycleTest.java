@@ -44,7 +44,7 @@ class TopicLifecycleTest {
 
         scene.controller.createTopic(new NewTopic("dry-run", 1, 1), true);
         scene.store(scene.topics.get("t7"));
-        assertThat(scene.effects).isEqualTo(new Effects(List.of(), List.of()));
+        assertThat(scene.effects).isEqualTo(new Effects(List.of(), List.of(), 0, 0));
     }
 
     @Test
@@ -159,7 +159,7 @@ class TopicLifecycleTest {
 
         assertThat(scene.refusal(() -> scene.controller.deleteTopic("t"))).isEqualTo(ErrorCode.TOPIC_DELETION_DISABLED);
         scene.store(scene.marked("t"));
-        assertThat(scene.effects).isEqualTo(new Effects(List.of(new ZkWrite.RemoveDeletionMark("t")), List.of()));
+        assertThat(scene.effects).isEqualTo(new Effects(List.of(new ZkWrite.RemoveDeletionMark("t")), List.of(), 0, 0));
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.odradek.server.log.LogStore;
 import dev.odradek.server.metadata.ControllerLink;
 import dev.odradek.server.metadata.LeaderAndIsr;
 import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.metrics.Metrics;
 import io.netty.channel.EventLoop;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ public final class LoneReplica implements AutoCloseable {
 
     public final EventLoop loop = new EmbeddedChannel().eventLoop();
     public final MetadataCache metadata = new MetadataCache();
-    public final Replicas replicas = new Replicas(metadata);
+    public final Replicas replicas = new Replicas(metadata, new Metrics());
 
     private final LogStore logs;
     private final Roles roles;
@@ -36,7 +37,7 @@ public final class LoneReplica implements AutoCloseable {
 
     public void elect(int leader, int epoch) {
         LeaderAndIsr state = new LeaderAndIsr(leader, epoch, List.of(leader), epoch);
-        roles.assign(List.of(new Assignment(ORDERS, Uuid.ZERO_UUID, state, List.of(0, 1), null, true)));
+        roles.assign(List.of(new Assignment(ORDERS, Uuid.ZERO_UUID, state, List.of(0, 1), List.of(), null, true)));
     }
 
     public Replica replica() {

@@ -6,6 +6,7 @@ import dev.odradek.tests.harness.Clients;
 import dev.odradek.tests.harness.Folders;
 import dev.odradek.tests.harness.Installation;
 import dev.odradek.tests.harness.Jvm;
+import dev.odradek.tests.harness.Monitored;
 import dev.odradek.tests.harness.Patience;
 import dev.odradek.tests.harness.Ports;
 import dev.odradek.tests.harness.Program;
@@ -28,6 +29,7 @@ class QuickstartIT {
 
     private final int zooKeeperPort = Ports.freeRange(9);
     private final int brokerPort = Ports.freeRange(3);
+    private final int metricsPort = Ports.freeRange(3);
     private final Clients clients = new Clients("localhost:" + brokerPort);
 
     @TempDir
@@ -52,7 +54,7 @@ class QuickstartIT {
         return Jvm.QUICK
                 .applyTo(new Program("quickstart", "perl", "-e", "$SIG{INT} = 'DEFAULT'; exec @ARGV"))
                 .args(installation.home().resolve("bin/quickstart.sh"), "--data-dir", data)
-                .args("--port", brokerPort, "--zookeeper-port=" + zooKeeperPort)
+                .args("--port", brokerPort, "--zookeeper-port=" + zooKeeperPort, "--metrics-port", metricsPort)
                 .args(options)
                 .in(folder);
     }
@@ -89,6 +91,9 @@ class QuickstartIT {
         List<String> readme = Files.readAllLines(installation.home().resolve("README.md"));
         try (RunningProgram quickstart = quickstart().start().awaitOutput(READY)) {
             assertThat(servers()).hasSize(4);
+            assertThat(quickstart.output()).contains("http://localhost:" + metricsPort + "/metrics");
+            assertThat(new Monitored(metricsPort + 2).get("/health/ready").body())
+                    .contains("Broker 2 is ready");
             suggestion(quickstart, "--create", "").run().assertSucceeded();
             suggestion(quickstart, "kafka-console-producer", "").run().assertSucceeded();
             quickstart().run().assertFailedWith("Another quickstart", "--data-dir");
@@ -147,6 +152,7 @@ class QuickstartIT {
         try (var taken = new ServerSocket(brokerPort + 2, 1, InetAddress.getLoopbackAddress())) {
             quickstart().run().assertFailedWith("Port " + taken.getLocalPort() + " is in use", "--port");
         }
+        quickstart("--metrics-port", brokerPort).run().assertFailedWith("A broker needs port", "--metrics-port");
         quickstart("--port", zooKeeperPort).run().assertFailedWith("ZooKeeper needs port");
         quickstart("--brokers", "three").run().assertFailedWith("--brokers is 'three'");
         quickstart("--brokers").run().assertFailedWith("--brokers needs a value");
