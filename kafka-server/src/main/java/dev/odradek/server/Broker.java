@@ -252,7 +252,7 @@ public final class Broker implements AutoCloseable {
             if (!config.get(BrokerKeys.BROKER_ID_GENERATION_ENABLE)) {
                 throw new StartupException("Set broker.id, since broker.id.generation.enable is false.");
             }
-            return zk.generateBrokerId();
+            return zk.generateBrokerId(config.get(BrokerKeys.RESERVED_BROKER_MAX_ID));
         });
     }
 

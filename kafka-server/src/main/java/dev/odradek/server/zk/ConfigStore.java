@@ -114,6 +114,14 @@ public final class ConfigStore {
         return entities;
     }
 
+    /** The names of the topics that exist, whether or not they have a node here. */
+    public List<String> topics() {
+        return zk.patiently(() -> {
+            session.catchUp();
+            return session.children(paths.topics());
+        });
+    }
+
     private List<String> childPaths(List<String> parents) {
         List<String> found = new ArrayList<>();
         session.children(parents).forEach((parent, names) -> names.forEach(name -> found.add(parent + "/" + name)));

@@ -26,7 +26,7 @@ public final class ZkClient implements AutoCloseable {
     private static final long RETRY_MS = 100;
     private static final long UPKEEP_RETRY_MS = 1000;
 
-    private final BrokerConfig config;
+    private final String address;
     private final Duration patience;
     private final Session session;
     private final ScheduledExecutorService upkeep = new ScheduledThreadPoolExecutor(
@@ -34,18 +34,37 @@ public final class ZkClient implements AutoCloseable {
 
     private volatile @Nullable String joinedCluster;
 
-    private ZkClient(BrokerConfig config) {
-        Duration sessionTimeout = Duration.ofMillis(config.get(BrokerKeys.ZOOKEEPER_SESSION_TIMEOUT_MS));
-        this.config = config;
-        this.patience = Duration.ofMillis(config.zooKeeperConnectionTimeoutMs());
-        this.session = Session.open(address(), sessionTimeout, patience);
+    private ZkClient(String address, Duration sessionTimeout, Duration patience) {
+        this.address = address;
+        this.patience = patience;
+        this.session = Session.open(address, sessionTimeout, patience);
     }
 
     /** Connects, and creates the chroot and the standard nodes where they are missing. */
     public static ZkClient connect(BrokerConfig config) {
-        ZkClient client = new ZkClient(config);
+        ZkClient client = new ZkClient(
+                config.get(BrokerKeys.ZOOKEEPER_CONNECT),
+                Duration.ofMillis(config.get(BrokerKeys.ZOOKEEPER_SESSION_TIMEOUT_MS)),
+                Duration.ofMillis(config.zooKeeperConnectionTimeoutMs()));
         try {
             client.atStart(client::createSkeleton);
+            return client;
+        } catch (StartupException e) {
+            client.close();
+            throw e;
+        }
+    }
+
+    /** For a tool. It creates nothing, and throws a StartupException unless a broker has been here before. */
+    public static ZkClient visit(String address, Duration timeout) {
+        ZkClient client = new ZkClient(address, timeout, timeout);
+        try {
+            if (client.atStart(() ->
+                            client.session.read(List.of(client.session.paths().configChanges())))
+                    .isEmpty()) {
+                throw new StartupException("ZooKeeper at " + address + " holds no cluster. Check the chroot in the"
+                        + " brokers' zookeeper.connect, or start a broker once.");
+            }
             return client;
         } catch (StartupException e) {
             client.close();
@@ -117,24 +136,20 @@ public final class ZkClient implements AutoCloseable {
 
     private StartupException wrongCluster(String expectedOnDisk, String found) {
         return new StartupException("The data in log.dirs belongs to cluster " + expectedOnDisk + ", but ZooKeeper at "
-                + address() + " " + found + ". Check zookeeper.connect and its chroot, restore ZooKeeper's data, or "
+                + address + " " + found + ". Check zookeeper.connect and its chroot, restore ZooKeeper's data, or "
                 + "point log.dirs at an empty directory. No data was changed.");
     }
 
-    /** An id above reserved.broker.max.id that no other broker was given. */
-    public int generateBrokerId() {
+    /** An id above {@code reservedMaxId} that no other broker was given. */
+    public int generateBrokerId(int reservedMaxId) {
         String path = session.paths().brokerSequence();
         int sequence = atStart(() -> session.call(zooKeeper -> zooKeeper.setData(path, new byte[0], -1)))
                 .getVersion();
-        return config.get(BrokerKeys.RESERVED_BROKER_MAX_ID) + sequence;
+        return reservedMaxId + sequence;
     }
 
     Session session() {
         return session;
-    }
-
-    private String address() {
-        return config.get(BrokerKeys.ZOOKEEPER_CONNECT);
     }
 
     /** Repeats {@code work} through an outage that is no longer than the connection timeout. */
@@ -157,7 +172,7 @@ public final class ZkClient implements AutoCloseable {
             return patiently(work);
         } catch (ZkException e) {
             throw new StartupException(
-                    "ZooKeeper at " + address() + " failed a request (" + e.getMessage()
+                    "ZooKeeper at " + address + " failed a request (" + e.getMessage()
                             + "). Check that it has a quorum and that its ACLs let this broker write.",
                     e);
         }

@@ -21,7 +21,7 @@ class ZkClientTest {
             assertThat(second.clusterId(id)).isEqualTo(id);
             assertThat(zooKeeper.list("/config"))
                     .containsExactlyInAnyOrder("changes", "topics", "clients", "users", "brokers", "ips");
-            assertThat(List.of(first.generateBrokerId(), second.generateBrokerId()))
+            assertThat(List.of(first.generateBrokerId(1000), second.generateBrokerId(1000)))
                     .containsExactly(1001, 1002);
         }
     }

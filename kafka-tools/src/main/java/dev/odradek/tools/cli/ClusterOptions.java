@@ -6,9 +6,11 @@ import dev.odradek.network.HostPort;
 import dev.odradek.server.config.ZooKeeperAddress;
 import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.zk.BrokerDirectory;
+import dev.odradek.server.zk.ZkClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -37,19 +39,21 @@ public class ClusterOptions {
         return client;
     }
 
+    /** For a command that was given {@code --zookeeper} and works on the znodes themselves. */
+    public ZkClient connectToZooKeeper() {
+        return ZkClient.visit(zooKeeperAddress(), PATIENCE);
+    }
+
     @Nullable
     String typedAddresses() {
         return bootstrapServer;
     }
 
     private List<HostPort> find(@Nullable Object fromSettings) {
-        String typed = typedAddresses();
         if (zookeeper != null) {
-            if (typed != null) {
-                throw new ToolException("Give either --bootstrap-server or --zookeeper, not both.");
-            }
-            return registeredIn(zookeeper);
+            return registeredIn(zooKeeperAddress());
         }
+        String typed = typedAddresses();
         Object text = typed != null ? typed : fromSettings;
         List<String> items = text == null ? List.of() : ValueType.readList(text.toString());
         if (items.isEmpty()) {
@@ -58,13 +62,18 @@ public class ClusterOptions {
         return items.stream().map(ClientKeys::address).toList();
     }
 
-    private static List<HostPort> registeredIn(String zookeeper) {
-        String address;
+    private String zooKeeperAddress() {
+        if (typedAddresses() != null) {
+            throw new ToolException("Give either --bootstrap-server or --zookeeper, not both.");
+        }
         try {
-            address = ZooKeeperAddress.check(zookeeper);
+            return ZooKeeperAddress.check(Objects.requireNonNull(zookeeper));
         } catch (IllegalArgumentException e) {
             throw new ToolException("Invalid --zookeeper '" + zookeeper + "': " + e.getMessage(), e);
         }
+    }
+
+    private static List<HostPort> registeredIn(String address) {
         List<HostPort> brokers = BrokerDirectory.read(address, PATIENCE).stream()
                 .flatMap(broker -> broker.endpoints().stream())
                 .filter(endpoint -> endpoint.securityProtocol().equals("PLAINTEXT"))
