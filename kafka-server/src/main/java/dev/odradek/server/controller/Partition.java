@@ -16,7 +16,7 @@ final class Partition {
     /** Changed only through {@link Topics#place}, which keeps the indexes. */
     Placement placement;
 
-    /** The leader epoch in which this controller last changed the replicas. */
+    /** The replicas have been the same since this leader epoch. */
     int placedInLeaderEpoch = NEVER_LED.leaderEpoch();
 
     LeaderAndIsr state = NEVER_LED;

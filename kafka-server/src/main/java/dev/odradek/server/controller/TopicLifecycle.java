@@ -123,6 +123,7 @@ final class TopicLifecycle {
                 LeaderAndIsr state = found.state();
                 partition.unreadable = state == null;
                 partition.state = state == null ? Partition.NEVER_LED : state;
+                partition.placedInLeaderEpoch = partition.state.leaderEpoch();
                 topics.census.update(partition);
                 elections.review(partition, broker -> brokers.registeredAfter(broker, found.writtenZxid()));
             }

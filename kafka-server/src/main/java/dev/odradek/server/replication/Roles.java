@@ -54,6 +54,8 @@ public final class Roles implements AutoCloseable {
     private final Pace throttle;
     private final Map<Path, DiskLane> lanes = new HashMap<>();
     private final Map<String, LeadershipListener> listeners = new HashMap<>();
+    private final Departures departures = new Departures();
+
     /** The assignments whose logs there was no room to create. */
     private final Map<TopicPartition, Assignment> postponed = new HashMap<>();
 
@@ -90,7 +92,7 @@ public final class Roles implements AutoCloseable {
             throw new IllegalStateException("the broker is stopping");
         }
         List<Assignment> ours = assignments.stream()
-                .filter(assignment -> assignment.replicas().contains(self.id()))
+                .filter(assignment -> assignment.replicas().contains(self.id()) && !departures.outdate(assignment))
                 .toList();
         Map<TopicPartition, ErrorCode> errors = carryOut(assignments, ours);
         long led = ours.stream().filter(it -> it.state().leader() == self.id()).count();
@@ -196,6 +198,9 @@ public final class Roles implements AutoCloseable {
     }
 
     private ErrorCode take(Assignment assignment) {
+        if (departures.outdate(assignment)) {
+            return ErrorCode.STALE_CONTROLLER_EPOCH;
+        }
         boolean offline = isOffline(assignment);
         postponed.remove(assignment.id());
         if (offline) {
@@ -273,6 +278,7 @@ public final class Roles implements AutoCloseable {
             }
             if (delete) {
                 replicas.remove(id);
+                departures.note(id, replica.log().topicId(), leaderEpoch);
             }
             standDown(replica, replica.leaderEpoch());
             closeUnusedUpstreams();

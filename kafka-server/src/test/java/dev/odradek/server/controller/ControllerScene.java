@@ -9,6 +9,7 @@ import dev.odradek.network.HostPort;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.Request;
+import dev.odradek.protocol.message.AlterPartitionRequest;
 import dev.odradek.server.metadata.BrokerInfo;
 import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.metadata.LeaderAndIsr;
@@ -20,6 +21,7 @@ import dev.odradek.server.zk.ZkWrite;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** A controller over a ZooKeeper in memory. It starts with brokers 0, 1 and 2. */
@@ -84,6 +86,52 @@ final class ControllerScene {
         topics.put(topic.name(), topic);
         controller.onTopic(topic);
         commit();
+    }
+
+    /** This and the next two concern the topic's first partition. */
+    ErrorCode move(String topic, Integer... target) {
+        return reassign(topic, Optional.of(List.of(target)));
+    }
+
+    ErrorCode cancel(String topic) {
+        return reassign(topic, Optional.empty());
+    }
+
+    /** As its leader would. */
+    void setIsr(String topic, Integer... isr) {
+        LeaderAndIsr state = state(topic);
+        AlterPartitionRequest.Partition change = new AlterPartitionRequest.Partition()
+                .leaderEpoch(state.leaderEpoch())
+                .partitionEpoch(state.partitionEpoch())
+                .newIsr(List.of(isr));
+        AlterPartitionRequest request = new AlterPartitionRequest()
+                .brokerId(state.leader())
+                .brokerEpoch(epochOf(state.leader()))
+                .topics(List.of(
+                        new AlterPartitionRequest.Topic().topicName(topic).partitions(List.of(change))));
+        assertThat(controller
+                        .alterPartition(request, 1)
+                        .topics()
+                        .get(0)
+                        .partitions()
+                        .get(0)
+                        .errorCode())
+                .isEqualTo(ErrorCode.NONE);
+        commit();
+    }
+
+    private ErrorCode reassign(String topic, Optional<List<Integer>> target) {
+        TopicPartition id = new TopicPartition(topic, 0);
+        Outcome outcome = controller.reassign(Map.of(id, target)).get(id);
+        commit();
+        return outcome.error();
+    }
+
+    List<String> operations() {
+        return controller.listMoves(null).operations().stream()
+                .map(it -> it.kind() + " " + it.topic() + (it.partition() < 0 ? "" : "-" + it.partition()) + ": "
+                        + it.waitsFor())
+                .toList();
     }
 
     long epochOf(int brokerId) {

@@ -52,24 +52,31 @@ final class BrokerModel {
         host.call(target, (broker, reply) -> broker.controller.submit(decision, reply), onOutcome);
     }
 
+    /** Replies whether the order was carried out in full. */
     void onOrder(Request<?> order, Consumer<Boolean> reply) {
         if (epoch == NONE) {
             return;
         }
+        boolean obeyed = true;
         if (order instanceof UpdateMetadataRequest update && admits(update.controllerEpoch(), update.brokerEpoch())) {
             controllerId = update.controllerId();
         } else if (order instanceof LeaderAndIsrRequest roles && admits(roles.controllerEpoch(), roles.brokerEpoch())) {
             for (LeaderAndIsrRequest.Partition role : roles.topicStates().get(0).partitionStates()) {
                 replicas.get(role.partitionIndex())
-                        .assign(new LeaderAndIsr(role.leader(), role.leaderEpoch(), role.isr(), role.partitionEpoch()));
+                        .assign(
+                                new LeaderAndIsr(role.leader(), role.leaderEpoch(), role.isr(), role.partitionEpoch()),
+                                role.replicas());
             }
         } else if (order instanceof StopReplicaRequest stop && admits(stop.controllerEpoch(), stop.brokerEpoch())) {
-            stop.topicStates()
-                    .get(0)
-                    .partitionStates()
-                    .forEach(each -> replicas.get(each.partitionIndex()).stop(each.leaderEpoch()));
+            for (StopReplicaRequest.Partition each : stop.topicStates().get(0).partitionStates()) {
+                ReplicaModel replica = replicas.get(each.partitionIndex());
+                obeyed &=
+                        each.deletePartition() ? replica.delete(each.leaderEpoch()) : replica.stop(each.leaderEpoch());
+            }
+        } else {
+            obeyed = false;
         }
-        reply.accept(true);
+        reply.accept(obeyed);
     }
 
     void shutDown(Runnable exit) {

@@ -7,8 +7,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Sees every disk and ZooKeeper at once, and throws an AssertionError as soon as a promise is broken. */
 final class Checker {
@@ -30,7 +32,8 @@ final class Checker {
         this.world = world;
         this.zooKeeper = zooKeeper;
         this.hosts = hosts;
-        this.truths = zooKeeper.assignment.stream().map(replicas -> new Truth()).toList();
+        this.truths =
+                Stream.generate(Truth::new).limit(zooKeeper.partitionCount()).toList();
     }
 
     void onLeader(int partition, int epoch, int broker) {
@@ -82,15 +85,18 @@ final class Checker {
         return truths.stream().allMatch(truth -> truth.acknowledgedAtMs > timeMs);
     }
 
-    /** Whether all replicas are in the ISR, and hold and show the same records. */
+    /** Whether all moves are over, and the replicas, and no others, are in the ISR and hold and show the records. */
     boolean hasConverged() {
-        return IntStream.range(0, truths.size()).allMatch(this::hasConverged);
+        return zooKeeper.isAtRest() && IntStream.range(0, truths.size()).allMatch(this::hasConverged);
     }
 
     private boolean hasConverged(int partition) {
-        List<Integer> replicas = zooKeeper.assignment.get(partition);
+        List<Integer> replicas = zooKeeper.replicas(partition);
         List<Entry> visible = truths.get(partition).visible;
-        return zooKeeper.state(partition).isr().containsAll(replicas)
+        return Set.copyOf(zooKeeper.state(partition).isr()).equals(Set.copyOf(replicas))
+                && hosts.stream()
+                        .allMatch(host -> replicas.contains(host.id)
+                                || entries(partition, host.id).isEmpty())
                 && replicas.stream()
                         .allMatch(id -> entries(partition, id).equals(visible)
                                 && hosts.get(id).broker.replicas.get(partition).highWatermark() == visible.size());

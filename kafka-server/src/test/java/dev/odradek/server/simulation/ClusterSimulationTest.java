@@ -42,6 +42,7 @@ class ClusterSimulationTest {
         "ACKNOWLEDGE_EARLY, an acknowledged record can be lost",
         "TRUNCATE_TO_HIGH_WATERMARK, an acknowledged record can be lost",
         "FORGET_AN_UNANSWERED_PROPOSAL, an acknowledged record can be lost",
+        "OBEY_A_LATE_DELETION, an acknowledged record can be lost",
         "SKIP_TRUNCATION, replicas disagree below the high watermark",
         "SEND_ORDERS_BEFORE_COMMITTING, two leaders in one epoch",
         "NEVER_REPEAT_A_PROPOSAL, no convergence"

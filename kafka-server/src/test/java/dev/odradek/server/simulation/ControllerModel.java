@@ -4,6 +4,8 @@ import static dev.odradek.server.simulation.ZooKeeperModel.NONE;
 
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.Request;
+import dev.odradek.protocol.message.StopReplicaRequest;
+import dev.odradek.protocol.message.StopReplicaResponse;
 import dev.odradek.server.controller.ControllerSettings;
 import dev.odradek.server.controller.ControllerState;
 import dev.odradek.server.controller.Effects;
@@ -145,8 +147,21 @@ final class ControllerModel {
                         if (answer != null) {
                             queue.remove();
                         }
+                        if (Boolean.TRUE.equals(answer) && request instanceof StopReplicaRequest stop) {
+                            onStopped(to.id(), stop);
+                        }
                         sendFirst(to, queue);
                     });
+        }
+    }
+
+    private void onStopped(int brokerId, StopReplicaRequest request) {
+        if (epoch != NONE) {
+            unanswered.add(new Command(active -> {
+                active.onStopReplicaAnswered(brokerId, request, new StopReplicaResponse());
+                return () -> {};
+            }));
+            decide();
         }
     }
 }

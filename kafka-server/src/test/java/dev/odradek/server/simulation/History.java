@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
-/** One life of a small cluster: writes during a storm of faults, then a calm in which it must recover. */
+/** One life of a small cluster: writes and moves during a storm of faults, then a calm in which it must recover. */
 final class History {
     private static final int PARTITIONS = 2;
     private static final int REPLICAS = 3;
@@ -41,6 +41,7 @@ final class History {
             hosts.forEach(host -> BrokerModel.start(cluster, host));
             write();
             strike();
+            new Operator(cluster).work();
             world.run(STORM_MS);
             recover();
             return world;
@@ -60,9 +61,8 @@ final class History {
     private List<Integer> place(int partition) {
         List<Host> shuffled = new ArrayList<>(hosts);
         Collections.shuffle(shuffled, world.random);
-        List<Host> replicas = shuffled.subList(0, REPLICAS);
-        replicas.forEach(host -> host.disk.put(partition, new MemoryLog()));
-        return replicas.stream().map(host -> host.id).toList();
+        hosts.forEach(host -> host.disk.put(partition, new MemoryLog()));
+        return shuffled.stream().limit(REPLICAS).map(host -> host.id).toList();
     }
 
     private void recover() {
@@ -73,7 +73,7 @@ final class History {
         long calmSinceMs = world.nowMs();
         awaitRecovery("a partition takes no writes", () -> cluster.checker().hasAcknowledgedSince(calmSinceMs));
         writing = false;
-        awaitRecovery("the replicas are not all in sync", cluster.checker()::hasConverged);
+        awaitRecovery("a move is unfinished, or the replicas are not all in sync", cluster.checker()::hasConverged);
         cluster.checker().checkInSyncReplicas();
     }
 
@@ -92,8 +92,7 @@ final class History {
         if (writing) {
             int partition = world.random.nextInt(PARTITIONS);
             boolean acksAll = world.random.nextInt(5) > 0;
-            for (int id : cluster.zooKeeper().assignment.get(partition)) {
-                Host host = hosts.get(id);
+            for (Host host : hosts) {
                 host.after(0, () -> host.broker.replicas.get(partition).produce(writeCount++, acksAll));
             }
             world.after(world.random.nextInt(world.mishap(1) ? MAX_FAULT_MS : 120), this::write);

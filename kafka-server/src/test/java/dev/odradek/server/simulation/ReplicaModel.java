@@ -29,6 +29,7 @@ final class ReplicaModel {
     private final MemoryLog log;
     private final Queue<Integer> offsetsAwaitingAck = new ArrayDeque<>();
     private int leaderEpoch = -1;
+    private int deletedInEpoch = -1;
 
     /** After a restart it begins at 0, as the oldest checkpoint would. */
     private int highWatermark;
@@ -50,9 +51,12 @@ final class ReplicaModel {
         return highWatermark;
     }
 
-    void assign(LeaderAndIsr state) {
+    void assign(LeaderAndIsr state, List<Integer> replicas) {
+        if (state.leaderEpoch() < deletedInEpoch) {
+            return;
+        }
         if (state.leaderEpoch() > leaderEpoch && state.leader() == host.id) {
-            lead(state);
+            lead(state, replicas);
         } else if (state.leaderEpoch() == leaderEpoch && leading != null) {
             leading.update(nowMs -> leading.state.onIsrCommitted(state, nowMs));
         } else if (state.leaderEpoch() >= leaderEpoch) {
@@ -60,11 +64,28 @@ final class ReplicaModel {
         }
     }
 
-    void stop(int orderedInEpoch) {
+    /** False if the order is late. */
+    boolean stop(int orderedInEpoch) {
         if (orderedInEpoch >= leaderEpoch) {
             endRole();
             offsetsAwaitingAck.clear();
         }
+        return orderedInEpoch >= leaderEpoch;
+    }
+
+    /** False if the order is late. */
+    boolean delete(int orderedInEpoch) {
+        if (!stop(world.bug == PlantedBug.OBEY_A_LATE_DELETION ? leaderEpoch : orderedInEpoch)) {
+            return false;
+        }
+        world.sights.add(Sight.DELETED_COPY);
+        world.tell("broker " + host.id + " deletes its copy of partition " + partition);
+        deletedInEpoch = Math.max(deletedInEpoch, orderedInEpoch);
+        leaderEpoch = -1;
+        highWatermark = 0;
+        log.truncateTo(0);
+        cluster.checker().checkInSyncReplicas();
+        return true;
     }
 
     /** Any broker that believes itself the leader takes a write. */
@@ -80,12 +101,11 @@ final class ReplicaModel {
     }
 
     /** Writes go on waiting from one epoch to the next if the leader stays. */
-    private void lead(LeaderAndIsr elected) {
+    private void lead(LeaderAndIsr elected, List<Integer> replicas) {
         endRole();
         leaderEpoch = elected.leaderEpoch();
         cluster.checker().onLeader(partition, leaderEpoch, host.id);
         log.beginEpoch(leaderEpoch);
-        List<Integer> replicas = cluster.zooKeeper().assignment.get(partition);
         LeaderState state = new LeaderState(
                 elected, replicas, log.endOffset(), highWatermark, LeaderModel.limits(cluster), world.nowMs());
         leading = new LeaderModel(cluster, host, partition, state, this::acknowledge);

@@ -23,7 +23,12 @@ final class World {
         FENCED_ORDER,
         LOST_ZOOKEEPER_REPLY,
         LOST_ALTER_PARTITION_REPLY,
-        REFUSED_PROPOSAL
+        REFUSED_PROPOSAL,
+        PARTIAL_COMMIT,
+        MOVE,
+        CANCELLED_MOVE,
+        DELETED_COPY,
+        PREFERRED_ELECTION
     }
 
     private record Event(long atMs, long order, Runnable action) {}

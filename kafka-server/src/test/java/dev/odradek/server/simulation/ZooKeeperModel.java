@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Sessions, the controller's seat and the states of one topic. A session is named by its broker's epoch. */
+/** Sessions, the controller's seat and the znodes of one topic. A session is named by its broker's epoch. */
 final class ZooKeeperModel {
     static final String TOPIC = "t";
     static final Uuid TOPIC_ID = new Uuid(1, 1);
@@ -27,19 +27,19 @@ final class ZooKeeperModel {
 
     private static final long SESSION_TIMEOUT_MS = 800;
 
-    final List<List<Integer>> assignment;
-
     private final World world;
     private final Map<Integer, RegisteredBroker> registrations = new TreeMap<>();
     private final Map<Integer, Long> heardAtMs = new TreeMap<>();
     private final Map<TopicPartition, StoredState> states = new HashMap<>();
+    private TopicAssignment assignment;
+    private int assignmentVersion;
     private long zxid;
     private int controllerId = NONE;
     private int controllerEpoch;
 
     ZooKeeperModel(World world, List<List<Integer>> assignment) {
         this.world = world;
-        this.assignment = assignment;
+        this.assignment = new TopicAssignment(TOPIC_ID, assignment);
         expireSessions();
     }
 
@@ -92,8 +92,21 @@ final class ZooKeeperModel {
     }
 
     ClusterSnapshot snapshot() {
-        StoredTopic topic = new StoredTopic(TOPIC, new TopicAssignment(TOPIC_ID, assignment), 0, Map.of(), false);
+        StoredTopic topic = new StoredTopic(TOPIC, assignment, assignmentVersion, Map.of(), false);
         return new ClusterSnapshot(brokers(), List.of(topic), Map.copyOf(states), 0, 0);
+    }
+
+    int partitionCount() {
+        return assignment.replicas().size();
+    }
+
+    List<Integer> replicas(int partition) {
+        return assignment.replicas().get(partition);
+    }
+
+    /** Whether nothing is being moved, and no copy is left to delete. */
+    boolean isAtRest() {
+        return assignment.equals(new TopicAssignment(TOPIC_ID, assignment.replicas()));
     }
 
     /** Null before the partition's first election. */
@@ -102,23 +115,38 @@ final class ZooKeeperModel {
         return stored == null ? null : stored.state();
     }
 
-    /** Whether the writer still had the latest epoch. A version conflict under that epoch is the controller's bug. */
+    /** Whether all was written. Only the latest epoch writes anything, and its connection may break between multis. */
     boolean commit(int writerEpoch, List<ZkWrite> writes) {
         if (writerEpoch != controllerEpoch) {
             world.sights.add(Sight.FENCED_COMMIT);
             return false;
         }
         zxid++;
-        for (ZkWrite write : writes) {
-            ZkWrite.SetState set = (ZkWrite.SetState) write;
+        if (writes.size() > 1 && world.mishap(10)) {
+            world.sights.add(Sight.PARTIAL_COMMIT);
+            writes.subList(0, 1 + world.random.nextInt(writes.size() - 1)).forEach(this::apply);
+            return false;
+        }
+        writes.forEach(this::apply);
+        return true;
+    }
+
+    /** A version conflict under the latest epoch is the controller's bug. Throttles are not modelled. */
+    private void apply(ZkWrite write) {
+        if (write instanceof ZkWrite.SetState set) {
             LeaderAndIsr before = state(set.partition().partition());
             if (set.state().partitionEpoch() != (before == null ? 0 : before.partitionEpoch() + 1)) {
                 throw new AssertionError("the controller wrote " + set + " over " + before);
             }
             states.put(set.partition(), new StoredState(set.state(), zxid));
             world.tell("ZooKeeper has " + set.partition() + " at " + set.state());
+        } else if (write instanceof ZkWrite.UpdateTopic update) {
+            if (update.expectedVersion() != assignmentVersion++) {
+                throw new AssertionError("the controller wrote " + update + " over another version");
+            }
+            assignment = update.assignment();
+            world.tell("ZooKeeper has " + assignment);
         }
-        return true;
     }
 
     private void expireSessions() {
