@@ -39,7 +39,7 @@ class MoveZnodesTest {
         first = cluster.start(controllerSettings);
         second = cluster.start();
         cluster.add();
-        eventually(() -> first.controller.counts().brokers() == 3);
+        eventually(() -> first.metadata.view().brokers().size() == 3);
         create("t", Map.of());
     }
 
@@ -51,7 +51,14 @@ class MoveZnodesTest {
         assertThat(zooKeeper.get("/brokers/topics/t")).contains("\"partitions\":{\"0\":[1],\"1\":[1,2,0]}");
 
         first.controller.close();
-        eventually(() -> second.controller.counts().movingPartitions() == 1);
+        eventually(() -> second.metadata.view().controllerId() == 1);
+        assertThat(second.controller
+                        .listMoves(List.of(T0, T1))
+                        .get()
+                        .topics()
+                        .get(0)
+                        .partitions())
+                .hasSize(1);
         zooKeeper.put(MOVES, order(entry("t", 1, 1, 0)));
         eventually(() -> zooKeeper.stat(MOVES) == null);
         eventually(() -> !zooKeeper.get("/brokers/topics/t").contains("retired_replicas"));
@@ -63,7 +70,7 @@ class MoveZnodesTest {
     void aCancelTakesTheMoveOutOfTheOrder() throws Exception {
         start();
         zooKeeper.put(MOVES, order(entry("t", 0, 2)));
-        eventually(() -> first.controller.counts().movingPartitions() == 1);
+        eventually(() -> !first.controller.listMoves(null).get().topics().isEmpty());
 
         reassign(T0);
         assertThat(zooKeeper.stat(MOVES)).isNull();

@@ -90,7 +90,7 @@ class MovesTest {
     void askingForWhatIsUnderWayChangesNothing() {
         scene.move("t", 2, 1);
         scene.move("t", 2, 1);
-        assertThat(scene.effects).isEqualTo(new Effects(List.of(), List.of()));
+        assertThat(scene.effects).isEqualTo(new Effects(List.of(), List.of(), 0, 0));
     }
 
     @Test
@@ -183,7 +183,7 @@ class MovesTest {
         assertThat(scene.operations()).containsExactly("deletion t: brokers 0, 1, 2 to delete the logs");
         Map.of(0, stopFor(0), 1, stopFor(1), 2, stopFor(2)).forEach(this::confirm);
         assertThat(scene.topics).isEmpty();
-        assertThat(scene.controller.counts()).isEqualTo(new ControllerCounts(4, 0, 0, 0, 0, 0, 0));
+        assertThat(scene.controller.counts()).isEqualTo(new ControllerCounts(4, 0, 0, 0, 0, 0));
     }
 
     @Test
