@@ -6,6 +6,7 @@ import dev.odradek.record.Inflation;
 import dev.odradek.record.RecordBatch;
 import dev.odradek.record.RecordCursor;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -29,6 +30,24 @@ final class LogSearch {
         this.segments = log.segments();
         this.startOffset = log.startOffset();
         this.limitOffset = Math.min(limitOffset, endOffset);
+    }
+
+    interface Query<T> {
+        @Nullable
+        T ask(LogSearch log) throws IOException;
+    }
+
+    /** Asks again whenever a segment goes from under the query. */
+    static <T> @Nullable T run(PartitionLog log, long limitOffset, Query<T> query) {
+        while (true) {
+            try {
+                return query.ask(new LogSearch(log.contents(), limitOffset));
+            } catch (SegmentGoneException e) {
+                log.files().awaitChange();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
     }
 
     LogSlice read(long offset, int maxBytes, boolean atLeastOneBatch) throws IOException {

@@ -289,40 +289,24 @@ public final class PartitionLog {
      * blocks until they are in the page cache. The caller releases the slice.
      */
     public LogSlice read(long offset, long limitOffset, int maxBytes, boolean atLeastOneBatch) {
-        return Objects.requireNonNull(search(limitOffset, log -> log.read(offset, maxBytes, atLeastOneBatch)));
+        return Objects.requireNonNull(
+                LogSearch.run(this, limitOffset, log -> log.read(offset, maxBytes, atLeastOneBatch)));
     }
 
     /** The first record below the limit that is not older than {@code timestamp}. It blocks. */
     public @Nullable TimedOffset offsetForTime(long timestamp, long limitOffset) {
-        return search(limitOffset, log -> log.offsetForTime(timestamp));
+        return LogSearch.run(this, limitOffset, log -> log.offsetForTime(timestamp));
     }
 
     /** The first record with the largest timestamp below the limit. It blocks. */
     public @Nullable TimedOffset offsetOfMaxTimestamp(long limitOffset) {
-        return search(limitOffset, LogSearch::offsetOfMaxTimestamp);
+        return LogSearch.run(this, limitOffset, LogSearch::offsetOfMaxTimestamp);
     }
 
     /** The answer of ListOffsets version 0, greatest first; -1 stands for the latest time and -2 for the earliest. */
     public List<Long> offsetsBefore(long timestamp, int maxCount, long limitOffset) {
         return new LogSearch(contents, limitOffset)
                 .offsetsBefore(timestamp, maxCount, files.chores().nowMs());
-    }
-
-    private interface Query<T> {
-        @Nullable
-        T ask(LogSearch log) throws IOException;
-    }
-
-    private <T> @Nullable T search(long limitOffset, Query<T> query) {
-        while (true) {
-            try {
-                return query.ask(new LogSearch(contents, limitOffset));
-            } catch (SegmentGoneException e) {
-                files.awaitChange();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
     }
 
     LogContents contents() {

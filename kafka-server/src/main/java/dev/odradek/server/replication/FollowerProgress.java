@@ -29,6 +29,14 @@ final class FollowerProgress {
         this.caughtUpMs = nowMs;
     }
 
+    /** The last fetch before a restart says nothing about the pace after it. */
+    void onBrokerEpoch(long epoch) {
+        if (epoch != brokerEpoch) {
+            brokerEpoch = epoch;
+            leaderEndAtLastFetch = Long.MAX_VALUE;
+        }
+    }
+
     boolean isAwaited(long nowMs) {
         return counted || awaitedUntilMs > nowMs;
     }

@@ -79,7 +79,7 @@ public final class LeaderState {
         if (follower == null || (brokerEpoch != FollowerProgress.UNKNOWN && brokerEpoch < follower.brokerEpoch)) {
             return false;
         }
-        follower.brokerEpoch = brokerEpoch;
+        follower.onBrokerEpoch(brokerEpoch);
         boolean keepsPace = follower.onFetch(offset, logEnd, nowMs);
         if (!follower.counted && proposal == null && nowMs >= noJoinsBeforeMs) {
             // The previous leader's high watermark may have been as far as the start of this epoch.
