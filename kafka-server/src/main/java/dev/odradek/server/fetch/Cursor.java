@@ -42,8 +42,10 @@ final class Cursor implements ReplicaWatcher {
         return position;
     }
 
+    /** A follower that asks for the same offset again may have dropped the last answer, and so is told anew. */
     void moveTo(FetchRequest.Partition next) {
-        if (next.currentLeaderEpoch() != position.currentLeaderEpoch()) {
+        if (next.currentLeaderEpoch() != position.currentLeaderEpoch()
+                || next.fetchOffset() == position.fetchOffset()) {
             toldHighWatermark = -1;
         }
         position = next;
