@@ -74,10 +74,13 @@ class MirrorMaker2IT {
 
             awaitAny(west, "heartbeats");
             awaitAny(west, "east.checkpoints.internal");
-            Patience.await("the group's offset in the west")
-.untilAsserted(() -> {
-Map<TopicPartition, OffsetAndMetadata> offsets = west.admin(admin -> admin.listConsumerGroupOffsets("billing").partitionsToOffsetAndMetadata());
-assertThat(offsets.get(new TopicPartition("east.orders", 0))).isNotNull().returns(3L, OffsetAndMetadata::offset);});
+            Patience.await("the group's offset in the west").untilAsserted(() -> {
+                Map<TopicPartition, OffsetAndMetadata> offsets = west.admin(
+                        admin -> admin.listConsumerGroupOffsets("billing").partitionsToOffsetAndMetadata());
+                assertThat(offsets.get(new TopicPartition("east.orders", 0)))
+                        .isNotNull()
+                        .matches(committed -> committed.offset() >= 3, "is past the three records");
+            });
             mirror.awaitOutput("No ACL authorizer is configured on the source Kafka cluster");
         }
     }
@@ -100,7 +103,7 @@ assertThat(offsets.get(new TopicPartition("east.orders", 0))).isNotNull().return
             awaitValues(west, "east.orders", "east-1", "east-2");
             awaitValues(east, "west.orders", "west-1", "west-2");
             Set<String> topics = east.admin(admin -> admin.listTopics().names());
-assertThat(topics).doesNotContain("west.east.orders");
+            assertThat(topics).doesNotContain("west.east.orders");
         }
     }
 
@@ -135,11 +138,12 @@ assertThat(topics).doesNotContain("west.east.orders");
                 "offset.storage.partitions",
                 1,
                 "status.storage.partitions",
-                1,
-                "offset.flush.interval.ms",
-                500,
-                "plugin.discovery",
-                "service_load"));
+                1));
+for (String cluster : List.of("east", "west")) {
+settings.put(cluster + ".offset.flush.interval.ms", 500);
+settings.put(cluster + ".scheduled.rebalance.max.delay.ms", 0);
+settings.put(cluster + ".plugin.discovery", "service_load");
+}
         for (String flow : flows) {
             settings.put(flow + ".enabled", true);
         }

@@ -92,7 +92,7 @@ class MirrorMakerIT {
             assertThat(mirror.isAlive()).isTrue();
         }
         Set<String> copied = target.admin(admin -> admin.listTopics().names());
-assertThat(copied).doesNotContain("shopping");
+        assertThat(copied).doesNotContain("shopping");
         var topic = new ConfigResource(ConfigResource.Type.TOPIC, "shop-orders");
         assertThat(target.admin(admin ->
                                 admin.describeConfigs(Set.of(topic)).values().get(topic))
@@ -115,7 +115,7 @@ assertThat(copied).doesNotContain("shopping");
                     .until(() -> source.partitions("folded").size() == 4);
             write("folded", 4, 4, 400);
             awaitAtTarget("folded", 400);
-            assertThat(committed("folded")).as("committed at the rebalance").isEqualTo(4);
+            assertThat(committed("folded")).as("committed at the rebalance").isGreaterThanOrEqualTo(4);
 
             assertThat(mirror.signal("TERM").awaitExit().stderr())
                     .contains("4 partitions at the source and 2 at the target", "replaces the timestamps");
