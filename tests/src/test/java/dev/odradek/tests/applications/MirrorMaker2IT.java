@@ -139,11 +139,11 @@ class MirrorMaker2IT {
                 1,
                 "status.storage.partitions",
                 1));
-for (String cluster : List.of("east", "west")) {
-settings.put(cluster + ".offset.flush.interval.ms", 500);
-settings.put(cluster + ".scheduled.rebalance.max.delay.ms", 0);
-settings.put(cluster + ".plugin.discovery", "service_load");
-}
+        for (String cluster : List.of("east", "west")) {
+            settings.put(cluster + ".offset.flush.interval.ms", 500);
+            settings.put(cluster + ".scheduled.rebalance.max.delay.ms", 0);
+            settings.put(cluster + ".plugin.discovery", "service_load");
+        }
         for (String flow : flows) {
             settings.put(flow + ".enabled", true);
         }
