@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Finds the name that a user probably meant. */
 public final class Spelling {
@@ -41,20 +42,23 @@ public final class Spelling {
         return Arrays.stream(plainName.split("\\.")).sorted().toList();
     }
 
+    /** A slip is a letter that is wrong, missing or added, or two neighbours that are swapped. */
     private static int editDistance(String from, String to) {
-        int[] row = new int[to.length() + 1];
-        for (int j = 0; j < row.length; j++) {
-            row[j] = j;
-        }
-        for (int i = 1; i <= from.length(); i++) {
-            int diagonal = row[0];
-            row[0] = i;
-            for (int j = 1; j < row.length; j++) {
-                int replaced = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+        int[] twoAbove = new int[0];
+        int[] above = IntStream.rangeClosed(0, to.length()).toArray();
+        for (int i = 0; i < from.length(); i++) {
+            int[] row = new int[above.length];
+            row[0] = i + 1;
+            for (int j = 0; j < to.length(); j++) {
+                int replaced = above[j] + (from.charAt(i) == to.charAt(j) ? 0 : 1);
+                row[j + 1] = Math.min(replaced, Math.min(above[j + 1], row[j]) + 1);
+                if (i > 0 && j > 0 && from.charAt(i) == to.charAt(j - 1) && from.charAt(i - 1) == to.charAt(j)) {
+                    row[j + 1] = Math.min(row[j + 1], twoAbove[j - 1] + 1);
+                }
             }
+            twoAbove = above;
+            above = row;
         }
-        return row[to.length()];
+        return above[to.length()];
     }
 }

@@ -61,6 +61,15 @@ public final class ConsoleConsumerCommand extends Tool {
     }
 
     @Override
+    protected String examples() {
+        return """
+                kafka-console-consumer.sh --bootstrap-server localhost:9092 --topic orders --from-beginning
+                kafka-console-consumer.sh --bootstrap-server localhost:9092 --topic orders --group billing \\
+                  --property print.key=true --max-messages 10
+                """;
+    }
+
+    @Override
     protected String helpFooter() {
         return LineProperties.help(RecordFormatter.PROPERTIES);
     }

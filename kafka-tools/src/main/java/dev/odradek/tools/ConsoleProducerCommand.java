@@ -61,6 +61,16 @@ public final class ConsoleProducerCommand extends Tool {
     }
 
     @Override
+    protected String examples() {
+        return """
+                kafka-console-producer.sh --bootstrap-server localhost:9092 --topic orders < orders.txt
+                # Lines such as ada:tea, with the key before the colon:
+                kafka-console-producer.sh --bootstrap-server localhost:9092 --topic orders \\
+                  --property parse.key=true --property key.separator=:
+                """;
+    }
+
+    @Override
     protected String helpFooter() {
         return LineProperties.help(LineParser.PROPERTIES);
     }

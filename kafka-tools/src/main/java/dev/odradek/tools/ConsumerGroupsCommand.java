@@ -3,12 +3,16 @@ package dev.odradek.tools;
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.clients.admin.ConsumerGroupDescription;
 import dev.odradek.common.ConsumerGroupState;
+import dev.odradek.common.KafkaFuture;
 import dev.odradek.tools.cli.BrokerOptions;
+import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.groups.GroupDeletion;
+import dev.odradek.tools.groups.GroupList;
 import dev.odradek.tools.groups.GroupReport;
+import dev.odradek.tools.groups.MissingGroup;
 import dev.odradek.tools.groups.OffsetReset;
 import dev.odradek.tools.groups.ResetTarget;
 import java.nio.file.Path;
@@ -105,8 +109,22 @@ public final class ConsumerGroupsCommand extends Tool {
     @Option(names = "--timeout", paramLabel = "MS", description = "How long each request may take, with retries.")
     private @Nullable Integer timeoutMs;
 
+    @Mixin
+    private final JsonOption json = new JsonOption();
+
     public static void main(String[] args) {
         new ConsumerGroupsCommand().runAndExit(args);
+    }
+
+    @Override
+    protected String examples() {
+        return """
+                kafka-consumer-groups.sh --bootstrap-server localhost:9092 --list --state
+                kafka-consumer-groups.sh --bootstrap-server localhost:9092 --describe --group billing
+                # Read the last two hours again:
+                kafka-consumer-groups.sh --bootstrap-server localhost:9092 --reset-offsets --group billing \\
+                  --all-topics --by-duration PT2H --execute
+                """;
     }
 
     @Override
@@ -128,7 +146,7 @@ public final class ConsumerGroupsCommand extends Tool {
     /** Returns what went wrong: a problem with one group does not stop the work on the others. */
     private List<String> act(Admin admin) throws ExecutionException, InterruptedException {
         if (list) {
-            new GroupReport(admin, out()).list(states, types);
+            new GroupList(admin, out(), json).print(states, types);
             return List.of();
         }
         Set<String> groupIds = new TreeSet<>(groups);
@@ -147,29 +165,43 @@ public final class ConsumerGroupsCommand extends Tool {
 
     private List<String> describeGroups(Admin admin, Set<String> groupIds)
             throws ExecutionException, InterruptedException {
-        GroupReport report = new GroupReport(admin, out());
+        GroupReport report = new GroupReport(admin, out(), json, view());
         List<String> problems = new ArrayList<>();
-        for (ConsumerGroupDescription group :
-                admin.describeConsumerGroups(groupIds).all().get().values()) {
-            String subject = "Consumer group '" + group.groupId() + "'";
-            if (group.state() == ConsumerGroupState.DEAD) {
-                problems.add(subject + " does not exist.");
-                continue;
-            }
-            if (group.state() == ConsumerGroupState.EMPTY) {
-                err().println("\n" + subject + " has no active members.");
-            } else if (group.state() != ConsumerGroupState.STABLE) {
-                warn(subject + " is rebalancing.");
-            }
-            if (members) {
-                report.members(group, verbose);
-            } else if (states != null) {
-                report.state(group);
-            } else {
-                report.offsets(group);
+        for (KafkaFuture<ConsumerGroupDescription> answer :
+                admin.describeConsumerGroups(groupIds).describedGroups().values()) {
+            try {
+                ConsumerGroupDescription group = answer.get();
+                if (group.state() == ConsumerGroupState.DEAD) {
+                    problems.add(MissingGroup.problem(admin, group.groupId()));
+                } else {
+                    remarkOnState(group);
+                    report.add(group);
+                }
+            } catch (ExecutionException e) {
+                problems.add(describe(e) + ".");
             }
         }
+        report.finish();
         return problems;
+    }
+
+    private GroupReport.View view() {
+        if (members) {
+            return verbose ? GroupReport.View.ASSIGNMENTS : GroupReport.View.MEMBERS;
+        }
+        return states != null ? GroupReport.View.STATE : GroupReport.View.OFFSETS;
+    }
+
+    private void remarkOnState(ConsumerGroupDescription group) {
+        if (json.isSet()) {
+            return;
+        }
+        String subject = "Consumer group '" + group.groupId() + "'";
+        if (group.state() == ConsumerGroupState.EMPTY) {
+            err().println("\n" + subject + " has no active members.");
+        } else if (group.state() != ConsumerGroupState.STABLE) {
+            warn(subject + " is rebalancing.");
+        }
     }
 
     private List<String> resetOffsets(Admin admin, Set<String> groupIds)
@@ -196,7 +228,7 @@ public final class ConsumerGroupsCommand extends Tool {
         allowOnlyWith(List.of("--all-groups"), LIST, DESCRIBE, DELETE, RESET);
         allowOnlyWith(List.of("--topic"), DELETE_OFFSETS, RESET);
         allowOnlyWith(List.of("--offsets", "--members", "--verbose"), DESCRIBE);
-        allowOnlyWith(List.of("--state"), LIST, DESCRIBE);
+        allowOnlyWith(List.of("--state", "--json"), LIST, DESCRIBE);
         allowOnlyWith(List.of("--type"), LIST);
         allowOnlyWith(List.of("--all-topics", "--dry-run", "--export"), RESET);
         allowOnlyWith(List.of("--execute"), RESET, DELETE_OFFSETS, DELETE);

@@ -7,6 +7,7 @@ import dev.odradek.clients.consumer.ConsumerRecords;
 import dev.odradek.clients.consumer.KafkaConsumer;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.serialization.ByteArrayDeserializer;
+import dev.odradek.config.Spelling;
 import dev.odradek.tools.cli.BrokerOptions;
 import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
@@ -101,6 +102,13 @@ public final class ConsumerPerfCommand extends Tool {
     }
 
     @Override
+    protected String examples() {
+        return """
+                kafka-consumer-perf-test.sh --bootstrap-server localhost:9092 --topic load --messages 1000000
+                """;
+    }
+
+    @Override
     public Integer call() {
         LoadArguments.requireTopicName(topic);
         LoadArguments.requirePositive("--messages", recordCount);
@@ -130,10 +138,19 @@ public final class ConsumerPerfCommand extends Tool {
             if (report.records() < recordCount) {
                 throw new ToolException(
                         "Read " + report.records() + " of " + recordCount + " records, and no more came in " + timeoutMs
-                                + " ms. Fill " + topic + " first, or raise --timeout.");
+                                + " ms. Fill " + topic + " first, or raise --timeout." + otherSpelling(consumer));
             }
         }
         return SUCCESS;
+    }
+
+    /** Subscribing may have created a misspelt topic, so the name itself does not count. */
+    private String otherSpelling(Consumer<byte[], byte[]> consumer) {
+        return Spelling.suggestion(
+                topic,
+                consumer.listTopics().keySet().stream()
+                        .filter(name -> !name.equals(topic))
+                        .toList());
     }
 
     private LongFunction<String> dates() {

@@ -7,6 +7,7 @@ import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.tools.cli.BrokerOptions;
 import dev.odradek.tools.cli.KeyValues;
+import dev.odradek.tools.cli.MissingTopic;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.groups.Partitions;
@@ -42,6 +43,14 @@ public final class DeleteRecordsCommand extends Tool {
     }
 
     @Override
+    protected String examples() {
+        return """
+                echo '{"partitions": [{"topic": "orders", "partition": 0, "offset": 100}]}' > offsets.json
+                kafka-delete-records.sh --bootstrap-server localhost:9092 --offset-json-file offsets.json
+                """;
+    }
+
+    @Override
     public Integer call() throws ExecutionException, InterruptedException {
         if (offsetsFile == null) {
             throw new ToolException("Say which records to delete, with --offset-json-file.");
@@ -58,9 +67,9 @@ public final class DeleteRecordsCommand extends Tool {
     /** A file with a misspelt name deletes nothing. */
     private static void requireAllExist(Admin admin, Set<TopicPartition> partitions)
             throws ExecutionException, InterruptedException {
-        Set<TopicPartition> known = new Partitions(admin)
-                .led(partitions.stream().map(TopicPartition::topic).distinct().toList())
-                .keySet();
+        Set<String> topics = Partitions.topicsOf(partitions);
+        MissingTopic.check(admin, topics);
+        Set<TopicPartition> known = new Partitions(admin).led(topics).keySet();
         List<TopicPartition> missing = partitions.stream()
                 .filter(partition -> !known.contains(partition))
                 .toList();

@@ -47,6 +47,14 @@ public final class DumpLogCommand extends Tool {
     }
 
     @Override
+    protected String examples() {
+        return """
+                kafka-dump-log.sh --files data/orders-0/00000000000000000000.log --print-data-log
+                kafka-dump-log.sh --files data/orders-0/00000000000000000000.index --verify-index-only
+                """;
+    }
+
+    @Override
     public Integer call() {
         List<String> names = ValueType.readList(files);
         if (names.isEmpty() || maxBytes < 0) {

@@ -61,6 +61,14 @@ public final class EndToEndLatencyCommand extends Tool {
     }
 
     @Override
+    protected String examples() {
+        return """
+                # 10,000 records of 100 bytes, each acknowledged by all replicas in sync:
+                kafka-e2e-latency.sh localhost:9092 quiet 10000 all 100
+                """;
+    }
+
+    @Override
     public Integer call() throws ExecutionException, InterruptedException {
         LoadArguments.requireTopicName(topic);
         LoadArguments.requirePositive("The number of records", recordCount);

@@ -5,6 +5,7 @@ import dev.odradek.clients.admin.ListTopicsOptions;
 import dev.odradek.clients.admin.OffsetSpec;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.tools.cli.BrokerOptions;
+import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
@@ -24,6 +25,8 @@ import picocli.CommandLine.Option;
 
 @Command(name = "kafka-get-offsets", description = "Prints TOPIC:PARTITION:OFFSET for partitions.")
 public final class GetOffsetsCommand extends Tool {
+    record Found(String topic, int partition, long offset) {}
+
     @Mixin
     private final BrokerOptions brokers = new BrokerOptions();
 
@@ -52,8 +55,19 @@ public final class GetOffsetsCommand extends Tool {
     @Option(names = "--exclude-internal-topics", description = "Leave out topics such as __consumer_offsets.")
     private boolean excludeInternal;
 
+    @Mixin
+    private final JsonOption json = new JsonOption();
+
     public static void main(String[] args) {
         new GetOffsetsCommand().runAndExit(args);
+    }
+
+    @Override
+    protected String examples() {
+        return """
+                kafka-get-offsets.sh --bootstrap-server localhost:9092 --topic orders --time earliest
+                kafka-get-offsets.sh --bootstrap-server localhost:9092 --topic-partitions 'orders:0-2,logs-.*' --json
+                """;
     }
 
     @Override
@@ -81,13 +95,20 @@ public final class GetOffsetsCommand extends Tool {
                 cluster.led(topics.stream().filter(filter::mayPick).toList());
         led.keySet().removeIf(partition -> !filter.picks(partition));
         if (led.isEmpty()) {
-            throw new ToolException("Could not match any topic-partitions with the specified filters.");
+            throw new ToolException(
+                    "Could not match any topic-partitions with the specified filters." + filter.suggestion(topics));
         }
         List<TopicPartition> leaderless =
                 led.keySet().stream().filter(id -> !led.getOrDefault(id, false)).toList();
         leaderless.forEach(led::remove);
-        cluster.offsets(led.keySet(), spec)
-                .forEach((id, offset) -> out().println(id.topic() + ":" + id.partition() + ":" + offset));
+        List<Found> found = cluster.offsets(led.keySet(), spec).entrySet().stream()
+                .map(entry -> new Found(entry.getKey().topic(), entry.getKey().partition(), entry.getValue()))
+                .toList();
+        if (json.isSet()) {
+            json.print(out(), found);
+        } else {
+            found.forEach(each -> out().println(each.topic + ":" + each.partition + ":" + each.offset));
+        }
         if (!leaderless.isEmpty()) {
             throw new ToolException("These partitions have no leader, and are left out: " + leaderless);
         }

@@ -6,14 +6,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.clients.admin.LogDirDescription;
 import dev.odradek.common.Node;
-import dev.odradek.common.TopicPartition;
 import dev.odradek.config.ValueType;
 import dev.odradek.tools.cli.ClusterOptions;
+import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
+import dev.odradek.tools.cli.MissingTopic;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
+import dev.odradek.tools.groups.Partitions;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +28,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "kafka-log-dirs", description = "Prints the brokers' log directories and their replicas as JSON.")
 public final class LogDirsCommand extends Tool {
-    private static final Comparator<TopicPartition> BY_NAME =
-            Comparator.comparing(TopicPartition::topic).thenComparing(TopicPartition::partition);
-
     @Mixin
     private final ClusterOptions cluster = new ClusterOptions();
 
@@ -45,8 +43,18 @@ public final class LogDirsCommand extends Tool {
     @Option(names = "--topic-list", paramLabel = "TOPIC,...", description = "Default: all topics.")
     private String topicList = "";
 
+    @Mixin
+    private final JsonOption json = new JsonOption();
+
     public static void main(String[] args) {
         new LogDirsCommand().runAndExit(args);
+    }
+
+    @Override
+    protected String examples() {
+        return """
+                kafka-log-dirs.sh --bootstrap-server localhost:9092 --describe --topic-list orders --json
+                """;
     }
 
     @Override
@@ -56,14 +64,22 @@ public final class LogDirsCommand extends Tool {
                     .map(Node::id)
                     .sorted()
                     .toList());
-            out().println("Querying brokers for log directories information");
+            MissingTopic.check(admin, ValueType.readList(topicList));
+            progress("Querying brokers for log directories information");
             ObjectNode report =
                     report(admin.describeLogDirs(brokers).allDescriptions().get());
-            out().println("Received log directory information from brokers "
+            progress("Received log directory information from brokers "
                     + brokers.stream().map(String::valueOf).collect(Collectors.joining(",")));
             out().println(report);
         }
         return SUCCESS;
+    }
+
+    /** The report is JSON anyway, so {@code --json} only leaves out the lines around it. */
+    private void progress(String line) {
+        if (!json.isSet()) {
+            out().println(line);
+        }
     }
 
     private List<Integer> chosenOf(List<Integer> live) {
@@ -92,13 +108,13 @@ public final class LogDirsCommand extends Tool {
         return report.put("version", 1);
     }
 
-    private ObjectNode fill(ObjectNode json, LogDirDescription directory) {
+    private ObjectNode fill(ObjectNode entry, LogDirDescription directory) {
         List<String> topics = ValueType.readList(topicList);
-        ArrayNode partitions = json.putArray("partitions");
+        ArrayNode partitions = entry.putArray("partitions");
         directory.replicaInfos().entrySet().stream()
                 .filter(replica ->
                         topics.isEmpty() || topics.contains(replica.getKey().topic()))
-                .sorted(Map.Entry.comparingByKey(BY_NAME))
+                .sorted(Map.Entry.comparingByKey(Partitions.ORDER))
                 .forEach(replica -> partitions
                         .addObject()
                         .put("partition", replica.getKey().toString())
@@ -106,6 +122,6 @@ public final class LogDirsCommand extends Tool {
                         .put("offsetLag", replica.getValue().offsetLag())
                         .put("isFuture", replica.getValue().isFuture()));
         Exception error = directory.error();
-        return json.put("error", error == null ? null : describe(error));
+        return entry.put("error", error == null ? null : describe(error));
     }
 }

@@ -87,6 +87,14 @@ public final class ProducerPerfCommand extends Tool {
     }
 
     @Override
+    protected String examples() {
+        return """
+                kafka-producer-perf-test.sh --bootstrap-server localhost:9092 --topic load --num-records 1000000 \\
+                  --record-size 100 --throughput -1 --producer-props acks=all
+                """;
+    }
+
+    @Override
     public Integer call() throws InterruptedException {
         checkOptions();
         Payloads payloads = payloads();

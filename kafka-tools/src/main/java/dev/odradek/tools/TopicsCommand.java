@@ -7,6 +7,7 @@ import dev.odradek.clients.admin.TopicDescription;
 import dev.odradek.common.errors.TopicExistsException;
 import dev.odradek.server.config.TopicKeys;
 import dev.odradek.tools.cli.BrokerOptions;
+import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,20 +28,13 @@ import picocli.CommandLine.Option;
 
 @Command(name = "kafka-topics", description = "Creates, lists, describes, grows and deletes topics.")
 public final class TopicsCommand extends Tool {
-    /** The actions that each option goes with. Elsewhere it would do nothing, so it is refused. */
-    private static final Map<String, List<String>> ACTIONS_BY_OPTION = Map.ofEntries(
-            Map.entry("--partitions", List.of("--create", "--alter")),
-            Map.entry("--replica-assignment", List.of("--create", "--alter")),
-            Map.entry("--replication-factor", List.of("--create")),
-            Map.entry("--config", List.of("--create")),
-            Map.entry("--if-not-exists", List.of("--create")),
-            Map.entry("--if-exists", List.of("--describe", "--alter", "--delete")),
-            Map.entry("--topic-id", List.of("--describe")),
-            Map.entry("--topics-with-overrides", List.of("--describe")),
-            Map.entry("--under-replicated-partitions", List.of("--describe")),
-            Map.entry("--unavailable-partitions", List.of("--describe")),
-            Map.entry("--under-min-isr-partitions", List.of("--describe")),
-            Map.entry("--at-min-isr-partitions", List.of("--describe")));
+    private static final List<String> DESCRIBE_OPTIONS = List.of(
+            "--topic-id",
+            "--topics-with-overrides",
+            "--under-replicated-partitions",
+            "--unavailable-partitions",
+            "--under-min-isr-partitions",
+            "--at-min-isr-partitions");
 
     @Mixin
     private final BrokerOptions brokers = new BrokerOptions();
@@ -100,8 +93,21 @@ public final class TopicsCommand extends Tool {
             description = "Has no effect: all partitions come in one response.")
     private @Nullable Integer partitionsPerResponse;
 
+    @Mixin
+    private final JsonOption json = new JsonOption();
+
     public static void main(String[] args) {
         new TopicsCommand().runAndExit(args);
+    }
+
+    @Override
+    protected String examples() {
+        return """
+                kafka-topics.sh --bootstrap-server localhost:9092 --create --topic orders --partitions 3
+                kafka-topics.sh --bootstrap-server localhost:9092 --list --json
+                kafka-topics.sh --bootstrap-server localhost:9092 --describe --under-replicated-partitions
+                kafka-topics.sh --bootstrap-server localhost:9092 --alter --topic orders --partitions 6
+                """;
     }
 
     @Override
@@ -113,9 +119,9 @@ public final class TopicsCommand extends Tool {
             if (newTopic != null) {
                 create(admin, newTopic);
             } else if (list) {
-                out().println(String.join("\n", selection.toList(admin)));
+                printNames(selection.toList(admin));
             } else if (describe) {
-                report.print(admin, selection.toDescribe(admin), out());
+                printDescriptions(report.read(admin, selection.toDescribe(admin), this::warn));
             } else if (alter) {
                 grow(admin, selection.toChange(admin));
             } else if (delete) {
@@ -125,22 +131,33 @@ public final class TopicsCommand extends Tool {
         return SUCCESS;
     }
 
-    private void checkOptions() {
-        if (Stream.of(create, list, describe, alter, delete)
-                        .filter(chosen -> chosen)
-                        .count()
-                != 1) {
-            throw new ToolException("Give exactly one of --create, --list, --describe, --alter and --delete.");
+    private void printNames(List<String> topics) {
+        if (json.isSet()) {
+            json.print(out(), topics);
+        } else {
+            out().println(String.join("\n", topics));
         }
+    }
+
+    private void printDescriptions(List<TopicReport.Described> topics) {
+        if (json.isSet()) {
+            json.print(out(), topics);
+        } else {
+            topics.forEach(topic -> report.lines(topic).forEach(out()::println));
+        }
+    }
+
+    private void checkOptions() {
+        requireOneOf(List.of("--create", "--list", "--describe", "--alter", "--delete"));
         if (!deletedConfigs.isEmpty() || (alter && !configs.isEmpty())) {
             throw new ToolException(
-                    "kafka-topics cannot change the settings of a topic; it takes --config with --create.");
+                    "kafka-topics cannot change the settings of a topic; use kafka-configs.sh --alter.");
         }
-        ACTIONS_BY_OPTION.forEach((option, actions) -> {
-            if (has(option) && actions.stream().noneMatch(this::has)) {
-                throw new ToolException(option + " only goes with " + String.join(" or ", actions) + ".");
-            }
-        });
+        allowOnlyWith(List.of("--partitions", "--replica-assignment"), "--create", "--alter");
+        allowOnlyWith(List.of("--replication-factor", "--config", "--if-not-exists"), "--create");
+        allowOnlyWith(List.of("--if-exists"), "--describe", "--alter", "--delete");
+        allowOnlyWith(List.of("--json"), "--list", "--describe");
+        allowOnlyWith(DESCRIBE_OPTIONS, "--describe");
         if (!list && !describe && !has("--topic")) {
             throw new ToolException("Name the topic with --topic.");
         }

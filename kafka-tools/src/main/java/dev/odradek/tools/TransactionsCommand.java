@@ -5,7 +5,9 @@ import dev.odradek.clients.admin.Admin;
 import dev.odradek.clients.admin.ListTransactionsOptions;
 import dev.odradek.clients.admin.ProducerState;
 import dev.odradek.common.TopicPartition;
+import dev.odradek.config.Spelling;
 import dev.odradek.tools.cli.BrokerOptions;
+import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
@@ -88,15 +90,29 @@ public final class TransactionsCommand extends Tool {
     @Option(names = "--coordinator-epoch", paramLabel = "N", description = "The epoch of the producer's last marker.")
     private int coordinatorEpoch;
 
+    @Mixin
+    private final JsonOption json = new JsonOption();
+
     public static void main(String[] args) {
         new TransactionsCommand().runAndExit(args);
+    }
+
+    @Override
+    protected String examples() {
+        return """
+                kafka-transactions.sh --bootstrap-server localhost:9092 list
+                kafka-transactions.sh --bootstrap-server localhost:9092 describe --transactional-id till-1 --json
+                kafka-transactions.sh --bootstrap-server localhost:9092 find-hanging --broker-id 0
+                kafka-transactions.sh --bootstrap-server localhost:9092 abort --topic orders --partition 0 \\
+                  --start-offset 550
+                """;
     }
 
     @Override
     public Integer call() throws ExecutionException, InterruptedException {
         checkOptions();
         try (Admin admin = brokers.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
-            TransactionReport report = new TransactionReport(out(), System.currentTimeMillis());
+            TransactionReport report = new TransactionReport(out(), json, System.currentTimeMillis());
             OpenTransactions open = new OpenTransactions(admin, brokerId);
             switch (action) {
                 case "list" ->
@@ -147,7 +163,7 @@ public final class TransactionsCommand extends Tool {
         List<String> taken = ACTIONS.get(action);
         if (taken == null) {
             throw new ToolException((action.isEmpty() ? "" : "'" + action + "' is not an action. ") + "Give one of "
-                    + ACTION_NAMES + ".");
+                    + ACTION_NAMES + "." + Spelling.suggestion(action, ACTIONS.keySet()));
         }
         for (String option :
                 ACTIONS.values().stream().flatMap(List::stream).sorted().toList()) {
@@ -155,6 +171,9 @@ public final class TransactionsCommand extends Tool {
                 throw new ToolException(
                         action + " does not take " + option + ", only " + String.join(", ", taken) + ".");
             }
+        }
+        if (json.isSet() && action.equals("abort")) {
+            throw new ToolException("abort prints nothing, so it does not take --json.");
         }
         switch (action) {
             case "describe" -> require("--transactional-id");

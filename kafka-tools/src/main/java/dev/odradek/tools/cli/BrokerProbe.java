@@ -5,20 +5,31 @@ import dev.odradek.network.Connection;
 import dev.odradek.network.ConnectionOptions;
 import dev.odradek.network.HostPort;
 import dev.odradek.network.Transport;
+import dev.odradek.protocol.message.MetadataRequest;
+import dev.odradek.protocol.message.MetadataResponse;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.TimeUnit;
 
-/** Checks that some broker answers. A client would retry a wrong address for minutes; a person wants to be told. */
+/**
+ * Checks that some broker answers, at a given address and then at one that the cluster advertises. A client would retry
+ * a wrong address for minutes; a person wants to be told.
+ */
 final class BrokerProbe {
     private static final long RETRY_MS = 200;
+    private static final int ANSWER_TIMEOUT_MS = 10_000;
 
     private final EventLoop loop;
     private final CompletableFuture<Boolean> answered = new CompletableFuture<>();
-    private volatile String lastProblem = "no reply";
+    private final Set<HostPort> advertised = new ConcurrentSkipListSet<>(Comparator.comparing(HostPort::toString));
+    private volatile String givenProblem = "no reply";
+    private volatile String advertisedProblem = "no reply";
 
     private BrokerProbe(EventLoop loop) {
         this.loop = loop;
@@ -27,26 +38,72 @@ final class BrokerProbe {
     static void awaitAny(List<HostPort> brokers, Duration patience) {
         EventLoopGroup loops = Transport.eventLoops("probe", 1);
         BrokerProbe probe = new BrokerProbe(loops.next());
-        brokers.forEach(probe::greet);
+        brokers.forEach(probe::askForBrokers);
         boolean reached = probe.answered
                 .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+        String problem = reached ? null : probe.problem(brokers);
         loops.shutdownGracefully(0, 0, TimeUnit.MILLISECONDS);
-        if (!reached) {
-            throw new ToolException("No broker answers at " + ValueType.format(brokers) + " (" + probe.lastProblem
-                    + "). Check that one is running, and that this is its listener and not ZooKeeper's port.");
+        if (problem != null) {
+            throw new ToolException(problem);
+        }
+    }
+
+    private String problem(List<HostPort> given) {
+        if (advertised.isEmpty()) {
+            return "No broker answers at " + ValueType.format(given) + " (" + givenProblem
+                    + "). Check that one is running, and that this is its listener and not ZooKeeper's port.";
+        }
+        return "The cluster at " + ValueType.format(given) + " sends its clients to "
+                + ValueType.format(List.copyOf(advertised)) + ", where no broker answers (" + advertisedProblem
+                + "). Check the brokers' advertised.listeners.";
+    }
+
+    private void askForBrokers(HostPort given) {
+        open(given)
+                .thenCompose(connection -> connection
+                        .send(new MetadataRequest().topics(List.of()), ANSWER_TIMEOUT_MS)
+                        .whenComplete((response, failure) -> connection.close()))
+                .whenComplete((response, failure) -> {
+                    if (failure == null && !response.brokers().isEmpty()) {
+                        onBrokers(given, response);
+                    } else {
+                        givenProblem = failure == null ? given + " has not joined a cluster" : Tool.describe(failure);
+                        later(() -> askForBrokers(given));
+                    }
+                });
+    }
+
+    private void onBrokers(HostPort given, MetadataResponse response) {
+        List<HostPort> brokers = response.brokers().stream()
+                .map(broker -> new HostPort(broker.host(), broker.port()))
+                .toList();
+        if (brokers.contains(given)) {
+            answered.complete(true);
+        } else {
+            brokers.stream().filter(advertised::add).forEach(this::greet);
         }
     }
 
     private void greet(HostPort broker) {
-        Connection.open(loop, broker, ConnectionOptions.of("probe")).whenComplete((connection, failure) -> {
+        open(broker).whenComplete((connection, failure) -> {
             if (failure == null) {
                 connection.close();
                 answered.complete(true);
-            } else if (!answered.isDone()) {
-                lastProblem = Tool.describe(failure);
-                loop.schedule(() -> greet(broker), RETRY_MS, TimeUnit.MILLISECONDS);
+            } else {
+                advertisedProblem = Tool.describe(failure);
+                later(() -> greet(broker));
             }
         });
+    }
+
+    private CompletableFuture<Connection> open(HostPort broker) {
+        return Connection.open(loop, broker, ConnectionOptions.of("probe"));
+    }
+
+    private void later(Runnable retry) {
+        if (!answered.isDone()) {
+            loop.schedule(retry, RETRY_MS, TimeUnit.MILLISECONDS);
+        }
     }
 }

@@ -19,7 +19,6 @@ import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
  * What all commands share. A subclass carries picocli's annotations, does its work in {@code call}, which returns the
@@ -138,11 +137,12 @@ public abstract class Tool implements Callable<Integer> {
 
     private String usageProblem(ParameterException problem) {
         String advice = " See " + spec.name() + " --help.";
-        if (!(problem instanceof UnmatchedArgumentException unmatched)
-                || unmatched.getUnmatched().isEmpty()) {
+        // A misspelt option comes first, since it is the reason why a required one is missing.
+        List<String> unmatched = spec.commandLine().getUnmatchedArguments();
+        if (unmatched.isEmpty()) {
             return describe(problem) + "." + advice;
         }
-        String typed = unmatched.getUnmatched().get(0);
+        String typed = unmatched.get(0);
         List<String> options = List.copyOf(spec.optionsMap().keySet());
         String name = "--" + typed.replaceFirst("^\\p{Pd}+", "").split("=", 2)[0];
         String suggestion = Spelling.closest(name, options)

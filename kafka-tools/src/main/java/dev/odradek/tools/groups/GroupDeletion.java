@@ -3,6 +3,7 @@ package dev.odradek.tools.groups;
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.errors.GroupIdNotFoundException;
 import dev.odradek.tools.cli.Table;
 import dev.odradek.tools.cli.Tool;
 import java.io.PrintWriter;
@@ -11,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 
 /** Deletes groups, or some of a group's offsets. Each action prints what it did and returns what went wrong. */
 public final class GroupDeletion {
@@ -22,9 +24,10 @@ public final class GroupDeletion {
         this.out = out;
     }
 
-    public List<String> groups(Collection<String> groupIds) throws InterruptedException {
+    public List<String> groups(Collection<String> groupIds) throws ExecutionException, InterruptedException {
         List<String> problems = new ArrayList<>();
-        List<String> deleted = succeeded(admin.deleteConsumerGroups(groupIds).deletedGroups(), problems);
+        List<String> deleted =
+                succeeded(admin.deleteConsumerGroups(groupIds).deletedGroups(), String::valueOf, problems);
         String names = "'" + String.join("', '", deleted) + "'";
         if (!deleted.isEmpty()) {
             out.println(
@@ -40,6 +43,7 @@ public final class GroupDeletion {
         List<TopicPartition> deleted = succeeded(
                 admin.deleteConsumerGroupOffsets(groupId, new Partitions(admin).named(topics))
                         .values(),
+                partition -> groupId,
                 problems);
         if (problems.isEmpty()) {
             out.println("Request succeed for deleting offsets with topic " + String.join(", ", topics) + " group "
@@ -55,15 +59,18 @@ public final class GroupDeletion {
         return problems;
     }
 
-    private static <K> List<K> succeeded(Map<K, KafkaFuture<Void>> results, List<String> problems)
-            throws InterruptedException {
+    private <K> List<K> succeeded(Map<K, KafkaFuture<Void>> results, Function<K, String> groupOf, List<String> problems)
+            throws ExecutionException, InterruptedException {
         List<K> done = new ArrayList<>();
         for (Map.Entry<K, KafkaFuture<Void>> result : results.entrySet()) {
             try {
                 result.getValue().get();
                 done.add(result.getKey());
             } catch (ExecutionException e) {
-                problems.add(Tool.describe(e) + ".");
+                problems.add(
+                        e.getCause() instanceof GroupIdNotFoundException
+                                ? MissingGroup.problem(admin, groupOf.apply(result.getKey()))
+                                : Tool.describe(e) + ".");
             }
         }
         return done;

@@ -2,23 +2,14 @@ package dev.odradek.tools.groups;
 
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.clients.admin.ConsumerGroupDescription;
-import dev.odradek.clients.admin.ConsumerGroupListing;
-import dev.odradek.clients.admin.ListConsumerGroupsOptions;
 import dev.odradek.clients.admin.MemberDescription;
-import dev.odradek.clients.admin.OffsetSpec;
-import dev.odradek.common.ConsumerGroupState;
-import dev.odradek.common.GroupType;
 import dev.odradek.common.Node;
 import dev.odradek.common.TopicPartition;
-import dev.odradek.config.ValueType;
+import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.Table;
-import dev.odradek.tools.cli.ToolException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,73 +17,93 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of {@code --list} and {@code --describe}. */
+/** What {@code --describe} prints. */
 public final class GroupReport {
+    /** What to show of each group. */
+    public enum View {
+        OFFSETS,
+        MEMBERS,
+        ASSIGNMENTS,
+        STATE
+    }
+
+    record Member(
+            String consumerId,
+            @Nullable String groupInstanceId,
+            String host,
+            String clientId,
+            List<TopicPartition> assignment) {
+        static Member of(MemberDescription member) {
+            return new Member(
+                    member.consumerId(),
+                    member.groupInstanceId().orElse(null),
+                    member.host(),
+                    member.clientId(),
+                    member.assignment().topicPartitions().stream()
+                            .sorted(Partitions.ORDER)
+                            .toList());
+        }
+    }
+
     private static final int WIDTH = 15;
     private static final int WIDE = 25;
 
     private final Admin admin;
     private final PrintWriter out;
+    private final JsonOption json;
+    private final View view;
+    private final List<Map<String, Object>> kept = new ArrayList<>();
 
-    public GroupReport(Admin admin, PrintWriter out) {
+    public GroupReport(Admin admin, PrintWriter out, JsonOption json, View view) {
         this.admin = admin;
         this.out = out;
+        this.json = json;
+        this.view = view;
     }
 
-    /** A filter that is null has no column, and one that is empty lets all groups pass. */
-    public void list(@Nullable String states, @Nullable String types) throws ExecutionException, InterruptedException {
-        ListConsumerGroupsOptions options = new ListConsumerGroupsOptions()
-                .inStates(choices("--state", states, ConsumerGroupState.UNKNOWN))
-                .withTypes(choices("--type", types, GroupType.UNKNOWN));
-        Collection<ConsumerGroupListing> groups =
-                admin.listConsumerGroups(options).all().get();
-        if (states == null && types == null) {
-            groups.forEach(group -> out.println(group.groupId()));
+    /** Prints one group's table, or keeps the group for {@link #finish}. */
+    public void add(ConsumerGroupDescription group) throws ExecutionException, InterruptedException {
+        if (json.isSet()) {
+            kept.add(fields(group));
             return;
         }
-        Table table = new Table().column("GROUP", WIDE);
-        if (types != null) {
-            table.column("TYPE", 20);
+        switch (view) {
+            case OFFSETS -> offsets(group);
+            case MEMBERS, ASSIGNMENTS -> members(group, view == View.ASSIGNMENTS);
+            case STATE -> state(group);
         }
-        if (states != null) {
-            table.column("STATE", 20);
-        }
-        for (ConsumerGroupListing group : groups) {
-            List<Object> row = new ArrayList<>(List.of(group.groupId()));
-            if (types != null) {
-                row.add(group.type().orElse(GroupType.UNKNOWN));
-            }
-            if (states != null) {
-                row.add(group.state().orElse(ConsumerGroupState.UNKNOWN));
-            }
-            table.add(row);
-        }
-        table.print(out);
     }
 
-    public void offsets(ConsumerGroupDescription group) throws ExecutionException, InterruptedException {
-        Partitions partitions = new Partitions(admin);
-        Map<TopicPartition, Long> committed = partitions.committed(group.groupId());
-        Map<TopicPartition, List<String>> readers = new TreeMap<>(Partitions.ORDER);
-        committed.keySet().forEach(partition -> readers.put(partition, Collections.nCopies(3, Table.MISSING)));
-        for (MemberDescription member : group.members()) {
-            member.assignment()
-                    .topicPartitions()
-                    .forEach(partition ->
-                            readers.put(partition, List.of(member.consumerId(), member.host(), member.clientId())));
+    public void finish() {
+        if (json.isSet()) {
+            json.print(out, kept);
         }
-        if (readers.isEmpty()) {
+    }
+
+    private Map<String, Object> fields(ConsumerGroupDescription group) throws ExecutionException, InterruptedException {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("group", group.groupId());
+        fields.put("state", group.state().toString());
+        fields.put("coordinator", group.coordinator().id());
+        fields.put("assignmentStrategy", group.partitionAssignor());
+        fields.put("memberCount", group.members().size());
+        switch (view) {
+            case OFFSETS -> fields.put("offsets", GroupOffset.readAll(admin, group));
+            case MEMBERS, ASSIGNMENTS ->
+                fields.put("members", group.members().stream().map(Member::of).toList());
+            case STATE -> {}
+        }
+        return fields;
+    }
+
+    private void offsets(ConsumerGroupDescription group) throws ExecutionException, InterruptedException {
+        List<GroupOffset> offsets = GroupOffset.readAll(admin, group);
+        if (offsets.isEmpty()) {
             return;
         }
-        Map<TopicPartition, Boolean> led = partitions.led(Partitions.topicsOf(readers.keySet()));
-        Map<TopicPartition, Long> ends = partitions.offsets(
-                readers.keySet().stream()
-                        .filter(partition -> led.getOrDefault(partition, false))
-                        .toList(),
-                OffsetSpec.latest());
-
         Table table = new Table()
                 .column("GROUP", WIDTH)
                 .column("TOPIC", WIDTH)
@@ -103,20 +114,24 @@ public final class GroupReport {
                 .column("CONSUMER-ID", WIDTH)
                 .column("HOST", WIDTH)
                 .column("CLIENT-ID", 0);
-        readers.forEach((partition, reader) -> {
-            Long current = committed.get(partition);
-            Long end = ends.get(partition);
-            List<Object> row = new ArrayList<>(List.of(group.groupId(), partition.topic(), partition.partition()));
-            row.add(current == null ? Table.MISSING : current);
-            row.add(end == null ? Table.MISSING : end);
-            row.add(current == null || end == null ? Table.MISSING : end - current);
-            row.addAll(reader);
-            table.add(row);
-        });
+        for (GroupOffset row : offsets) {
+            table.add(Stream.of(
+                            group.groupId(),
+                            row.topic(),
+                            row.partition(),
+                            row.currentOffset(),
+                            row.logEndOffset(),
+                            row.lag(),
+                            row.consumerId(),
+                            row.host(),
+                            row.clientId())
+                    .map(cell -> Objects.toString(cell, Table.MISSING))
+                    .toList());
+        }
         print(table);
     }
 
-    public void members(ConsumerGroupDescription group, boolean verbose) {
+    private void members(ConsumerGroupDescription group, boolean verbose) {
         boolean anyStatic = group.members().stream()
                 .anyMatch(member -> member.groupInstanceId().isPresent());
         Table table = new Table().column("GROUP", WIDTH).column("CONSUMER-ID", WIDTH);
@@ -139,7 +154,7 @@ public final class GroupReport {
         print(table);
     }
 
-    public void state(ConsumerGroupDescription group) {
+    private void state(ConsumerGroupDescription group) {
         Node node = group.coordinator();
         Table table = new Table()
                 .column("GROUP", WIDE)
@@ -174,20 +189,5 @@ public final class GroupReport {
                         .map(topic -> (byTopic.size() > 1 ? topic.getKey() : "") + "("
                                 + String.join(",", topic.getValue()) + ")")
                         .collect(Collectors.joining(", "));
-    }
-
-    private static <E extends Enum<E>> Set<E> choices(String option, @Nullable String typed, E unknown) {
-        List<E> valid = Arrays.stream(unknown.getDeclaringClass().getEnumConstants())
-                .filter(value -> !value.equals(unknown))
-                .toList();
-        Set<E> chosen = new HashSet<>();
-        for (String name : ValueType.readList(Objects.requireNonNullElse(typed, ""))) {
-            chosen.add(valid.stream()
-                    .filter(value -> value.toString().equalsIgnoreCase(name))
-                    .findAny()
-                    .orElseThrow(
-                            () -> new ToolException(option + " takes some of " + valid + ", not '" + name + "'.")));
-        }
-        return chosen;
     }
 }

@@ -60,6 +60,8 @@ public final class OffsetReset {
                 wanted.keySet().removeIf(partition -> !named.isEmpty() && !named.contains(partition));
                 cluster.requireLed(wanted.keySet());
                 plans.put(groupId, withinLogs(wanted));
+            } else if (named.isEmpty() && group.state() == ConsumerGroupState.DEAD) {
+                problems.add(MissingGroup.problem(admin, groupId));
             } else {
                 Set<TopicPartition> scope =
                         named.isEmpty() ? cluster.committed(groupId).keySet() : named;

@@ -1,8 +1,10 @@
 package dev.odradek.tools.groups;
 
 import dev.odradek.common.TopicPartition;
+import dev.odradek.config.Spelling;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.cli.TopicPattern;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -44,6 +46,16 @@ public final class PartitionFilter {
     public boolean picks(TopicPartition id) {
         return rules.stream()
                 .anyMatch(rule -> rule.topics.matcher(id.topic()).matches() && rule.partitions.test(id.partition()));
+    }
+
+    /** A sentence about the first pattern that matches none of these topics but is near one, or nothing. */
+    public String suggestion(Collection<String> topics) {
+        return rules.stream()
+                .filter(rule -> topics.stream().noneMatch(rule.topics.asMatchPredicate()))
+                .map(rule -> Spelling.suggestion(rule.topics.pattern(), topics))
+                .filter(sentence -> !sentence.isEmpty())
+                .findFirst()
+                .orElse("");
     }
 
     private static Rule rule(String typed) {

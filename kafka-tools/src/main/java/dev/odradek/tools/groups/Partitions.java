@@ -6,6 +6,7 @@ import dev.odradek.clients.admin.TopicDescription;
 import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.UnknownTopicOrPartitionException;
+import dev.odradek.tools.cli.MissingTopic;
 import dev.odradek.tools.cli.ToolException;
 import java.util.Collection;
 import java.util.Comparator;
@@ -76,13 +77,10 @@ public final class Partitions {
         for (String argument : arguments) {
             String[] parts = argument.split(":", 2);
             String topic = parts[0].strip();
-            Set<TopicPartition> existing = led(List.of(topic)).keySet();
-            if (existing.isEmpty()) {
-                throw new ToolException("Topic '" + topic + "' does not exist.");
-            }
+            MissingTopic.check(admin, List.of(topic));
             named.addAll(
                     parts.length == 1
-                            ? existing
+                            ? led(List.of(topic)).keySet()
                             : numbers(parts[1]).stream()
                                     .map(index -> new TopicPartition(topic, index))
                                     .toList());
@@ -112,7 +110,7 @@ public final class Partitions {
                 .toList();
     }
 
-    static Set<String> topicsOf(Collection<TopicPartition> partitions) {
+    public static Set<String> topicsOf(Collection<TopicPartition> partitions) {
         return partitions.stream().map(TopicPartition::topic).collect(Collectors.toSet());
     }
 }

@@ -1,29 +1,34 @@
 package dev.odradek.tools.topics;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.clients.admin.Config;
 import dev.odradek.clients.admin.ConfigEntry;
+import dev.odradek.clients.admin.ListPartitionReassignmentsOptions;
+import dev.odradek.clients.admin.PartitionReassignment;
 import dev.odradek.clients.admin.TopicDescription;
 import dev.odradek.common.KafkaFuture;
-import dev.odradek.common.Node;
-import dev.odradek.common.TopicPartitionInfo;
+import dev.odradek.common.TopicPartition;
 import dev.odradek.common.config.ConfigResource;
-import dev.odradek.server.config.TopicKeys;
-import java.io.PrintWriter;
+import dev.odradek.tools.cli.Tool;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
 /** What {@code --describe} prints, with the options that narrow it. */
 public final class TopicReport {
+    private static final int CONTROLLER_TIMEOUT_MS = 5_000;
+
     @Option(names = "--topics-with-overrides", description = "Only topics with a setting that is not the default.")
     private boolean withOverrides;
 
@@ -41,41 +46,81 @@ public final class TopicReport {
     @Option(names = "--at-min-isr-partitions", description = "Only partitions with exactly that many.")
     private boolean atMinIsr;
 
-    public void print(Admin admin, List<String> topics, PrintWriter out)
+    /** A topic with the settings that are not the default, and those of its partitions that were asked for. */
+    public record Described(
+            String topic,
+            String topicId,
+            int partitionCount,
+            int replicationFactor,
+            Map<String, String> configs,
+            List<Placement> partitions) {}
+
+    /** Those of {@code topics} that the options pick. */
+    public List<Described> read(Admin admin, List<String> topics, Consumer<String> warn)
             throws ExecutionException, InterruptedException {
         KafkaFuture<Map<ConfigResource, Config>> configs = admin.describeConfigs(
                         topics.stream().map(TopicReport::resource).toList())
                 .all();
         Map<String, TopicDescription> descriptions =
                 admin.describeTopics(topics).allTopicNames().get();
+        Map<TopicPartition, PartitionReassignment> moves = moves(admin, warn);
+        List<Described> picked = new ArrayList<>();
         for (String topic : topics) {
-            Config config = Objects.requireNonNull(configs.get().get(resource(topic)));
-            lines(Objects.requireNonNull(descriptions.get(topic)), config.entries())
-                    .forEach(out::println);
+            pick(
+                            requireNonNull(descriptions.get(topic)),
+                            requireNonNull(configs.get().get(resource(topic))),
+                            moves)
+                    .ifPresent(picked::add);
+        }
+        return picked;
+    }
+
+    /** Topics are often described because a broker has died, so a missing controller holds up the rest only briefly. */
+    private static Map<TopicPartition, PartitionReassignment> moves(Admin admin, Consumer<String> warn)
+            throws InterruptedException {
+        try {
+            return admin.listPartitionReassignments(
+                            new ListPartitionReassignmentsOptions().timeoutMs(CONTROLLER_TIMEOUT_MS))
+                    .reassignments()
+                    .get();
+        } catch (ExecutionException e) {
+            warn.accept("moves under way are not shown: " + Tool.describe(e));
+            return Map.of();
         }
     }
 
-    List<String> lines(TopicDescription topic, Collection<ConfigEntry> config) {
+    Optional<Described> pick(TopicDescription topic, Config config, Map<TopicPartition, PartitionReassignment> moves) {
         // Kafka prints the settings in the order of a HashMap of them all, and scripts compare whole lines.
         Map<String, ConfigEntry> settings = new HashMap<>();
-        config.forEach(entry -> settings.put(entry.name(), entry));
-        String overrides = settings.values().stream()
+        config.entries().forEach(entry -> settings.put(entry.name(), entry));
+        Map<String, String> overrides = new LinkedHashMap<>();
+        settings.values().stream()
                 .filter(entry -> !entry.isDefault())
-                .map(entry -> entry.name() + "=" + entry.value())
-                .collect(joining(","));
+                .forEach(entry -> overrides.put(entry.name(), entry.value()));
 
+        List<Placement> all = Placement.allOf(topic, moves);
+        int minIsr = Placement.minIsrOf(config);
+        List<Placement> wanted = all.stream()
+                .filter(partition -> !withOverrides && isWanted(partition, minIsr))
+                .toList();
+        if (withOverrides ? overrides.isEmpty() : wanted.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Described(
+                topic.name(),
+                topic.topicId().toString(),
+                all.size(),
+                all.get(0).replicationFactor(),
+                overrides,
+                wanted));
+    }
+
+    public List<String> lines(Described topic) {
         List<String> lines = new ArrayList<>();
-        if (withOverrides ? !overrides.isEmpty() : !isNarrowed()) {
-            lines.add(topicLine(topic, overrides));
+        if (withOverrides || !isNarrowed()) {
+            lines.add(topicLine(topic));
         }
-        if (!withOverrides) {
-            ConfigEntry minIsr = settings.get(TopicKeys.MIN_INSYNC_REPLICAS.name());
-            int minInSync = minIsr == null ? 1 : Integer.parseInt(minIsr.value());
-            topic.partitions().stream()
-                    .filter(partition -> isWanted(partition, minInSync))
-                    .sorted(Comparator.comparingInt(TopicPartitionInfo::partition))
-                    .forEach(partition -> lines.add(partitionLine(topic.name(), partition)));
-        }
+        topic.partitions.forEach(partition -> lines.add(partitionLine(partition)));
         return lines;
     }
 
@@ -83,36 +128,38 @@ public final class TopicReport {
         return underReplicated || unavailable || underMinIsr || atMinIsr;
     }
 
-    private boolean isWanted(TopicPartitionInfo partition, int minInSync) {
+    private boolean isWanted(Placement partition, int minIsr) {
         int inSync = partition.isr().size();
         boolean leaderless = partition.leader() == null;
         return !isNarrowed()
-                || (underReplicated && inSync < partition.replicas().size())
+                || (underReplicated && partition.underReplicated())
                 || (unavailable && leaderless)
-                || (underMinIsr && (leaderless || inSync < minInSync))
-                || (atMinIsr && inSync == minInSync);
+                || (underMinIsr && (leaderless || inSync < minIsr))
+                || (atMinIsr && inSync == minIsr);
     }
 
-    private static String topicLine(TopicDescription topic, String overrides) {
-        return "Topic: " + topic.name()
-                + "\tTopicId: " + topic.topicId()
-                + "\tPartitionCount: " + topic.partitions().size()
-                + "\tReplicationFactor: " + topic.partitions().get(0).replicas().size()
-                + "\tConfigs: " + overrides;
+    private static String topicLine(Described topic) {
+        return "Topic: " + topic.topic
+                + "\tTopicId: " + topic.topicId
+                + "\tPartitionCount: " + topic.partitionCount
+                + "\tReplicationFactor: " + topic.replicationFactor
+                + "\tConfigs: " + commaSeparated(topic.configs.entrySet());
     }
 
-    private static String partitionLine(String topic, TopicPartitionInfo partition) {
-        Node leader = partition.leader();
-        return "\tTopic: " + topic
+    private static String partitionLine(Placement partition) {
+        String move = "\tAdding Replicas: " + commaSeparated(partition.addingReplicas()) + "\tRemoving Replicas: "
+                + commaSeparated(partition.removingReplicas());
+        return "\tTopic: " + partition.topic()
                 + "\tPartition: " + partition.partition()
-                + "\tLeader: " + (leader == null ? "none" : leader.idString())
-                + "\tReplicas: " + ids(partition.replicas())
-                + "\tIsr: " + ids(partition.isr())
+                + "\tLeader: " + Objects.toString(partition.leader(), "none")
+                + "\tReplicas: " + commaSeparated(partition.replicas())
+                + "\tIsr: " + commaSeparated(partition.isr())
+                + (partition.moving() ? move : "")
                 + "\tElr: N/A\tLastKnownElr: N/A";
     }
 
-    private static String ids(List<Node> brokers) {
-        return brokers.stream().map(Node::idString).collect(joining(","));
+    private static String commaSeparated(Collection<?> items) {
+        return items.stream().map(Object::toString).collect(joining(","));
     }
 
     private static ConfigResource resource(String topic) {

@@ -4,8 +4,8 @@ import dev.odradek.clients.admin.Admin;
 import dev.odradek.clients.admin.ListTopicsOptions;
 import dev.odradek.clients.admin.TopicListing;
 import dev.odradek.common.Uuid;
-import dev.odradek.config.Spelling;
 import dev.odradek.server.metadata.TopicNames;
+import dev.odradek.tools.cli.MissingTopic;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.cli.TopicPattern;
 import java.util.Collection;
@@ -87,7 +87,7 @@ public final class TopicSelection {
 
     private List<String> required(List<String> found, List<String> all) {
         if (found.isEmpty() && topic != null && !ifExists) {
-            throw new ToolException("Topic '" + topic + "' does not exist." + Spelling.suggestion(topic, all));
+            throw MissingTopic.among(all, topic);
         }
         return found;
     }

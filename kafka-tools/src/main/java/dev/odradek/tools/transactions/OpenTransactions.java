@@ -11,6 +11,7 @@ import dev.odradek.clients.admin.TransactionListing;
 import dev.odradek.common.Node;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.TopicPartitionInfo;
+import dev.odradek.tools.cli.MissingTopic;
 import dev.odradek.tools.cli.ToolException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,6 +43,7 @@ public final class OpenTransactions {
         if (brokerId != null && admin.describeCluster().nodes().get().stream().noneMatch(this::isChosen)) {
             throw new ToolException("Broker " + brokerId + " is not running.");
         }
+        MissingTopic.check(admin, topic == null ? List.of() : List.of(topic));
         Collection<String> topics = topic != null
                 ? List.of(topic)
                 : admin.listTopics(new ListTopicsOptions().listInternal(true))

@@ -2,13 +2,17 @@ package dev.odradek.tools.topics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.odradek.clients.admin.Config;
 import dev.odradek.clients.admin.ConfigEntry;
 import dev.odradek.clients.admin.ConfigEntry.ConfigSource;
+import dev.odradek.clients.admin.PartitionReassignment;
 import dev.odradek.clients.admin.TopicDescription;
 import dev.odradek.common.Node;
+import dev.odradek.common.TopicPartition;
 import dev.odradek.common.TopicPartitionInfo;
 import dev.odradek.common.Uuid;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,8 +60,32 @@ class TopicReportTest {
         assertThat(lines("--topics-with-overrides")).containsExactly(lines().get(0));
     }
 
+    @Test
+    void showsAMoveAndDoesNotCountTheReplicaThatItAdds() {
+        var move = new PartitionReassignment(List.of(0, 1, 2), List.of(2), List.of(0));
+        var moves = Map.of(new TopicPartition("orders", 0), move, new TopicPartition("orders", 1), move);
+
+        assertThat(lines(moves).get(0)).contains("ReplicationFactor: 2");
+        assertThat(lines(moves).get(2)).contains("\tIsr: 0,1\tAdding Replicas: 2\tRemoving Replicas: 0\tElr");
+        assertThat(lines(moves, "--under-replicated-partitions"))
+                .hasSize(2)
+                .noneMatch(line -> line.contains("Partition: 1"));
+    }
+
+    @Test
+    void ignoresAMoveThatTheReplicasDoNotShow() {
+        var move = new PartitionReassignment(List.of(3, 0, 1, 2), List.of(3), List.of(2));
+
+        assertThat(lines(Map.of(new TopicPartition("orders", 1), move))).isEqualTo(lines());
+    }
+
     private static List<String> lines(String... options) {
-        return CommandLine.populateCommand(new TopicReport(), options).lines(TOPIC, CONFIG);
+        return lines(Map.of(), options);
+    }
+
+    private static List<String> lines(Map<TopicPartition, PartitionReassignment> moves, String... options) {
+        TopicReport report = CommandLine.populateCommand(new TopicReport(), options);
+        return report.lines(report.pick(TOPIC, new Config(CONFIG), moves).orElseThrow());
     }
 
     private static ConfigEntry entry(String name, String value, ConfigSource source) {
