@@ -5,7 +5,12 @@ while [[ -L $self ]]; do link=$(readlink "$self") && [[ $link == /* ]] && self=$
 # shellcheck source=bin/launcher.bash
 source "$(dirname "$self")/launcher.bash"
 
-read_server_arguments "Usage: ${0##*/} [-daemon] server.properties [--override KEY=VALUE]..." "$@"
+read_server_arguments "Usage: ${0##*/} [-daemon] server.properties [--override KEY=VALUE]...
+Starts a broker. With -daemon, it runs in the background and the script returns once it serves.
+
+Examples:
+  kafka-server-start.sh config/server.properties
+  kafka-server-start.sh -daemon config/server-1.properties --override log.dirs=/var/lib/kafka" "$@"
 
 # The id goes on the command line, where kafka-server-stop.sh --node-id looks for it. The last one given counts.
 node_id=$({ cat "$config_file" && printf '\n%s' "${arguments[@]#--override=}"; } |

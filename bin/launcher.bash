@@ -27,6 +27,19 @@ fail() {
   exit 1
 }
 
+# fail_unknown WORD HELP: suggests a flag in HELP that begins with WORD, or with its first letter and is about as long.
+fail_unknown() {
+  local typed=${1%%=*} flag name advice="See ${0##*/} --help."
+  typed=${typed#-} && typed=${typed#-}
+  while read -r flag; do
+    name=${flag#-} && name=${name#-}
+    if [[ $1 == -*[a-z]* && $name == "${typed:0:1}"* ]]; then
+      if [[ $name == "$typed"* ]] || (((${#name} - ${#typed}) ** 2 <= 1)); then advice="Did you mean $flag?"; fi
+    fi
+  done < <(grep -Eo -- '[[ ]--?[a-z][a-z-]+' <<<"$2 --help" | cut -c2-)
+  fail "Cannot use the argument '$1'. $advice"
+}
+
 # Prints a path, which need not exist, as an absolute one.
 absolute() {
   case $1 in
@@ -79,18 +92,20 @@ run_load_tool() {
   KAFKA_JVM_PERFORMANCE_OPTS=${KAFKA_JVM_PERFORMANCE_OPTS:--XX:+UseSerialGC} run_tool "$@"
 }
 
-# read_server_arguments USAGE [-daemon] FILE [ARGUMENT...]: sets $daemon, $config_file and $arguments.
+# read_server_arguments HELP [-daemon] FILE [ARGUMENT...]: sets $daemon, $config_file and $arguments.
 read_server_arguments() {
-  local usage=$1 argument
+  local help=$1 argument
   daemon=false config_file='' arguments=()
   for argument in "${@:2}"; do
     case $argument in
-      -h | -help | --help) printf '%s\n' "$usage" && exit 0 ;;
+      -h | -help | --help) printf '%s\n' "$help" && exit 0 ;;
       -daemon | --daemon) daemon=true ;;
+      --override | --override=*) arguments+=("$argument") ;;
+      -*) fail_unknown "$argument" "$help" ;;
       *) if [[ -z $config_file ]]; then config_file=$argument; else arguments+=("$argument"); fi ;;
     esac
   done
-  [[ -n $config_file && $config_file != -* ]] || fail "$usage"
+  [[ -n $config_file ]] || fail "${help%%$'\n'*}"
   [[ -f $config_file && -r $config_file ]] || fail "Cannot read the file $config_file. See $home/config for examples."
   config_file=$(cd -P "$(dirname -- "$config_file")" && pwd)/${config_file##*/}
 }

@@ -13,7 +13,11 @@ Runs ZooKeeper and a cluster of brokers on localhost until Ctrl-C. The data is k
   --port PORT            the first broker's port; the others follow it (default: 9092)
   --zookeeper-port PORT  ZooKeeper's first port (default: 2181)
   --metrics-port PORT    the first broker's port for metrics and health (default: 9404, or as far from it as --port is from 9092)
-  --data-dir FOLDER      where data, settings and logs go (default: $home/data/quickstart)"
+  --data-dir FOLDER      where data, settings and logs go (default: $home/data/quickstart)
+
+Examples:
+  quickstart.sh
+  quickstart.sh --brokers 1 --port 19092 --data-dir /tmp/trial"
 
 broker_count='' zookeeper_count='' broker_port=9092 zookeeper_port=2181 metrics_port='' data=$home/data/quickstart
 
@@ -30,7 +34,7 @@ read_options() {
       --zookeeper-port) zookeeper_port=$2 ;;
       --metrics-port) metrics_port=$2 ;;
       --data-dir) data=$2 ;;
-      *) fail "Unknown option '$1'. See ${0##*/} --help." ;;
+      *) fail_unknown "$1" "$usage" ;;
     esac
     [[ -n $2 && $2 != --* ]] || fail "$1 needs a value. See ${0##*/} --help."
     shift 2

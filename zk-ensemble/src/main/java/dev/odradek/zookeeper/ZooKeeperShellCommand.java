@@ -17,7 +17,7 @@ import org.apache.zookeeper.admin.ZooKeeperAdmin;
 public final class ZooKeeperShellCommand {
     private static final String USAGE = "Usage: zookeeper-shell.sh HOST:PORT[,HOST:PORT...][/CHROOT] [COMMAND...]";
     private static final int SESSION_TIMEOUT_MS = 30_000;
-    private static final int CONNECT_TIMEOUT_S = 10;
+    private static final int CONNECT_TIMEOUT_S = 8;
 
     private final PrintStream out = new PrintStream(System.out, true, UTF_8);
     private final PrintStream err = new PrintStream(System.err, true, UTF_8);
@@ -32,7 +32,13 @@ public final class ZooKeeperShellCommand {
     private boolean run(List<String> args) throws IOException, InterruptedException {
         if (args.contains("--help") || args.equals(List.of("-h"))) {
             out.println(USAGE);
-            out.println("Without a command, reads commands from standard input. The command 'help' lists them.");
+            out.print("""
+                    Without a command, reads commands from standard input. The command 'help' lists them.
+
+                    Examples:
+                      zookeeper-shell.sh localhost:2181 ls /brokers/ids
+                      zookeeper-shell.sh localhost:2181 get /controller
+                    """);
             return true;
         }
         if (args.isEmpty() || args.get(0).startsWith("-")) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.odradek.tests.harness.Clients;
 import dev.odradek.tests.harness.Cluster;
 import dev.odradek.tests.harness.Folders;
+import dev.odradek.tests.harness.Installation;
 import dev.odradek.tests.harness.Patience;
 import dev.odradek.tests.harness.Server;
 import java.io.IOException;
@@ -48,6 +49,11 @@ class FailedDirectoryIT {
             breakDirectory(ours.secondDataDir());
             awaitOnlyOffline(ours, lost);
             assertThat(describe(ours, ours.secondDataDir()).error()).isInstanceOf(KafkaStorageException.class);
+            assertThat(Installation.CHECKOUT
+                            .script("kafka-cluster.sh", "status", "--timeout", 60_000, "-b", ours.address())
+                            .run()
+                            .stdout())
+                    .containsPattern("NOT HEALTHY(?s).*failed log dirs +1: ");
             writeToEachPartition();
 
             ours.stop();

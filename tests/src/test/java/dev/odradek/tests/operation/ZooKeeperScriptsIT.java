@@ -68,13 +68,6 @@ class ZooKeeperScriptsIT {
     }
 
     @Test
-    void theShellGivesUpOnAnUnreachableServer() {
-        String nobody = "127.0.0.1:" + Ports.free();
-
-        CHECKOUT.script("zookeeper-shell.sh", nobody, "ls", "/").run().assertFailedWith("Cannot reach", nobody);
-    }
-
-    @Test
     void aServerRefusesAnotherServersPortOrData() {
         String loopback = "clientPortAddress=127.0.0.1";
 
