@@ -46,6 +46,7 @@ class RequestedElectionsTest {
 
         assertThat(elect(UNCLEAN, "t")).isEqualTo(ErrorCode.NONE);
         assertThat(scene.state("t").isr()).containsExactly(0);
+        assertThat(scene.effects.uncleanElections()).isOne();
         assertThat(scene.controller.counts().offlinePartitions()).isZero();
     }
 
@@ -86,6 +87,8 @@ class RequestedElectionsTest {
         assertThat(leaderAfterCheck(50)).isOne();
         assertThat(leaderAfterCheck(49)).isZero();
         assertThat(scene.controller.counts().preferredReplicaImbalance()).isZero();
+        assertThat(scene.effects.elections()).isOne();
+        assertThat(scene.effects.uncleanElections()).isZero();
     }
 
     private int leaderAfterCheck(int toleratedPercent) {

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.odradek.common.TopicPartition;
 import dev.odradek.record.RecordBatch;
+import dev.odradek.server.metrics.Metrics;
+import dev.odradek.server.metrics.Readings;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,7 +60,15 @@ class CompactionFaultTest extends CompactionFixture {
         assertThat(clean()).isOne();
         assertNoWorkFiles();
         assertThat(texts()).isEqualTo(WRITTEN);
+        Readings gauges = new Readings(new Metrics());
+        LogGauges.register(gauges.metrics(), List.of(logs.log.directory()), cleaner);
+        String uncleanable =
+                "uncleanable-partitions-count " + logs.log.directory().path();
         logs.nowMs += 1000;
+        assertThat(gauges.now())
+                .containsEntry(uncleanable, 1)
+                .containsEntry("max-dirty-percent", 100)
+                .containsEntry("time-since-last-run-ms", 1000L);
         assertThat(clean()).isOne();
         renamer = Disk::rename;
         logs.nowMs += 1999;
@@ -67,6 +77,7 @@ class CompactionFaultTest extends CompactionFixture {
         clean();
         assertThat(texts()).isEqualTo(COMPACTED);
         assertThat(logs.log.directory().isOnline()).isTrue();
+        assertThat(gauges.now()).containsEntry(uncleanable, 0).containsEntry("max-dirty-percent", 0);
     }
 
     @Test
