@@ -231,6 +231,16 @@ class BrokerProtocolIT {
         assertThat(cluster.broker(0).dataDir().resolve(topic + "-0")).doesNotExist();
     }
 
+    @Test
+    void aReplicaThatHasMovedAwayReturnsOnlyByALaterOrder() {
+        elect(0, 5, 0, 1);
+        assertThat(delete(6)).isEqualTo(ErrorCode.NONE);
+
+        assertThat(elect(0, 5, 0, 1)).isEqualTo(ErrorCode.STALE_CONTROLLER_EPOCH);
+        assertThat(cluster.broker(0).dataDir().resolve(topic + "-0")).doesNotExist();
+        assertThat(elect(1, 7, 1)).isEqualTo(ErrorCode.NONE);
+    }
+
     private ErrorCode delete(int leaderEpoch) {
         var order = new StopReplicaRequest.Topic()
                 .topicName(topic)
