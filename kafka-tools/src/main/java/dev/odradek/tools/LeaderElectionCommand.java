@@ -38,8 +38,9 @@ public final class LeaderElectionCommand extends Tool {
     @Option(
             names = "--election-type",
             paramLabel = "TYPE",
-            description = "preferred gives the leadership to a partition's first replica, if that is in sync. unclean"
-                    + " gives a partition without a leader to any running replica, and loses the records that it lacks.")
+            description =
+                    "preferred gives the leadership to a partition's first replica, if that is in sync. unclean"
+                            + " gives a partition without a leader to any running replica, and loses the records that it lacks.")
     private @Nullable ElectionType type;
 
     @Option(names = "--topic", paramLabel = "NAME", description = "The topic of the one partition.")
@@ -54,7 +55,10 @@ public final class LeaderElectionCommand extends Tool {
     @Option(names = "--all-topic-partitions", description = "Every partition that needs such an election.")
     boolean allPartitions;
 
-    @Option(names = {"--admin.config", "--command-config"}, paramLabel = "FILE", description = "A properties file for the admin client.")
+    @Option(
+            names = {"--admin.config", "--command-config"},
+            paramLabel = "FILE",
+            description = "A properties file for the admin client.")
     private @Nullable Path commandConfig;
 
     public static void main(String[] args) {
@@ -82,7 +86,9 @@ public final class LeaderElectionCommand extends Tool {
         try (Admin admin = cluster.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
             MissingTopic.check(admin, named.stream().map(TopicPartition::topic).toList());
             Map<TopicPartition, Optional<Throwable>> outcomes = new TreeMap<>(Partitions.ORDER);
-            outcomes.putAll(admin.electLeaders(type, allPartitions ? null : named).partitions().get());
+            outcomes.putAll(admin.electLeaders(type, allPartitions ? null : named)
+                    .partitions()
+                    .get());
             return print(outcomes);
         }
     }
@@ -115,7 +121,8 @@ public final class LeaderElectionCommand extends Tool {
             } else if (failure.get() instanceof ElectionNotNeededException) {
                 unchanged.add(id);
             } else {
-                failures.add("Error completing leader election (%s) for partition: %s: %s".formatted(type, id, describe(failure.get())));
+                failures.add("Error completing leader election (%s) for partition: %s: %s"
+                        .formatted(type, id, describe(failure.get())));
             }
         });
         printIfAny("Successfully completed leader election (" + type + ") for partitions ", elected);

@@ -1,23 +1,23 @@
 package dev.odradek.tests.faults;
 
-import dev.odradek.tests.harness.Patience;
-import java.nio.file.Files;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Predicate;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.NewPartitionReassignment;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.Node;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.TopicPartitionInfo;
 import static dev.odradek.tests.harness.Implementation.APACHE_3;
 import static dev.odradek.tests.harness.Implementation.UNDER_TEST;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.odradek.tests.harness.Cluster;
+import dev.odradek.tests.harness.Patience;
 import dev.odradek.tests.harness.Server;
+import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.admin.NewPartitionReassignment;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -95,7 +95,8 @@ class MixedClusterIT {
 
         moveAcrossAHandover(apache, cluster.broker(2));
         apache.start();
-        Patience.await("the copy that was left behind to go").until(() -> !Files.exists(apache.dataDir().resolve(MOVED.toString())));
+        Patience.await("the copy that was left behind to go")
+                .until(() -> !Files.exists(apache.dataDir().resolve(MOVED.toString())));
 
         moveAcrossAHandover(cluster.broker(2), apache);
         assertThat(cluster.clients().readAll(MOVED.topic())).hasSize(1);
@@ -103,19 +104,30 @@ class MixedClusterIT {
 
     private void moveAcrossAHandover(Server from, Server to) {
         cluster.broker(1).stop();
-        awaitPartition("broker 1 to leave the ISR", partition -> ids(partition.isr()).equals(List.of(from.id())));
+        awaitPartition(
+                "broker 1 to leave the ISR", partition -> ids(partition.isr()).equals(List.of(from.id())));
         List<Integer> target = List.of(to.id(), 1);
-        cluster.clients().admin(admin -> admin.alterPartitionReassignments(Map.of(MOVED, Optional.of(new NewPartitionReassignment(target)))).all());
-        awaitPartition("the added replica to catch up", partition -> ids(partition.isr()).contains(to.id()));
+        cluster.clients()
+                .admin(admin -> admin.alterPartitionReassignments(
+                                Map.of(MOVED, Optional.of(new NewPartitionReassignment(target))))
+                        .all());
+        awaitPartition(
+                "the added replica to catch up",
+                partition -> ids(partition.isr()).contains(to.id()));
 
         from.stop();
-        Patience.await("the other kind of controller").ignoreExceptions().until(() -> cluster.controller().equals(to));
+        Patience.await("the other kind of controller")
+                .ignoreExceptions()
+                .until(() -> cluster.controller().equals(to));
         cluster.broker(1).start();
         awaitPartition("the move to end", partition -> ids(partition.replicas()).equals(target));
     }
 
     private void awaitPartition(String what, Predicate<TopicPartitionInfo> condition) {
-        Patience.await(what).ignoreExceptions().until(() -> condition.test(cluster.clients().partitions(MOVED.topic()).get(0)));
+        Patience.await(what)
+                .ignoreExceptions()
+                .until(() -> condition.test(
+                        cluster.clients().partitions(MOVED.topic()).get(0)));
     }
 
     private static List<Integer> ids(List<Node> nodes) {

@@ -32,7 +32,9 @@ class LeaderElectionToolIT {
 
     @BeforeEach
     void start() {
-        kafka = EmbeddedKafka.brokers(2).with("auto.leader.rebalance.enable", false).start();
+        kafka = EmbeddedKafka.brokers(2)
+                .with("auto.leader.rebalance.enable", false)
+                .start();
         admin = Admin.create(Map.of("bootstrap.servers", kafka.bootstrapServers()));
     }
 
@@ -46,7 +48,9 @@ class LeaderElectionToolIT {
     void electsPreferredLeadersAndNamesWhatIsWrong(@TempDir Path folder) throws Exception {
         kafka.createTopic(new NewTopic("orders", Map.of(0, List.of(0, 1), 1, List.of(1, 0))));
         var reordered = Optional.of(new NewPartitionReassignment(List.of(1, 0)));
-        admin.alterPartitionReassignments(Map.of(new TopicPartition("orders", 0), reordered)).all().get();
+        admin.alterPartitionReassignments(Map.of(new TopicPartition("orders", 0), reordered))
+                .all()
+                .get();
         Path file = Files.writeString(folder.resolve("partitions.json"), """
                 {"partitions": [{"topic": "orders", "partition": 1}, {"topic": "orders", "partition": 0}]}""");
 
@@ -59,28 +63,54 @@ class LeaderElectionToolIT {
                 .containsExactly(
                         "Error completing leader election (PREFERRED) for partition: orders-2: Partition orders-2 does not exist.",
                         "exit 1");
-        assertThat(elect("unclean --topic ordres --partition 0")).hasSize(2).endsWith("exit 1").first().asString().contains("Did you mean", "orders");
-        assertThat(elect("unclean --topic orders")).hasSize(2).endsWith("exit 1").first().asString().contains("needs --partition");
+        assertThat(elect("unclean --topic ordres --partition 0"))
+                .hasSize(2)
+                .endsWith("exit 1")
+                .first()
+                .asString()
+                .contains("Did you mean", "orders");
+        assertThat(elect("unclean --topic orders"))
+                .hasSize(2)
+                .endsWith("exit 1")
+                .first()
+                .asString()
+                .contains("needs --partition");
     }
 
     @Test
     void anUncleanElectionComesFromTheToolOrFromAChangedDefault() throws Exception {
         kafka.createTopic(new NewTopic("stranded", Map.of(0, List.of(0, 1), 1, List.of(0, 1))));
         kafka.stopBroker(1);
-        Patience.await("broker 0 to be alone in the ISRs").ignoreExceptions().until(() -> admin.describeTopics(List.of("stranded"))
-                .allTopicNames().get().get("stranded").partitions().stream().allMatch(partition -> partition.isr().size() == 1));
+        Patience.await("broker 0 to be alone in the ISRs")
+                .ignoreExceptions()
+                .until(() ->
+                        admin
+                                .describeTopics(List.of("stranded"))
+                                .allTopicNames()
+                                .get()
+                                .get("stranded")
+                                .partitions()
+                                .stream()
+                                .allMatch(partition -> partition.isr().size() == 1));
         kafka.stopBroker(0);
         kafka.restartBroker(1);
-        var second = new OngoingOperation(OngoingOperation.ELECTION, "stranded", 1, "broker 0 to return, or an unclean election");
-        Patience.await("the controller to miss a leader").until(() -> operations().contains(second));
+        var second = new OngoingOperation(
+                OngoingOperation.ELECTION, "stranded", 1, "broker 0 to return, or an unclean election");
+        Patience.await("the controller to miss a leader")
+                .until(() -> operations().contains(second));
 
         assertThat(elect("unclean --topic stranded --partition 0"))
-                .containsExactly("Successfully completed leader election (UNCLEAN) for partitions stranded-0", "exit 0");
+                .containsExactly(
+                        "Successfully completed leader election (UNCLEAN) for partitions stranded-0", "exit 0");
         assertThat(operations()).contains(second);
 
-        var allow = new AlterConfigOp(new ConfigEntry("unclean.leader.election.enable", "true"), AlterConfigOp.OpType.SET);
-        admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.BROKER, ""), List.of(allow))).all().get();
-        Patience.await("every partition to have a leader").until(() -> operations().isEmpty());
+        var allow =
+                new AlterConfigOp(new ConfigEntry("unclean.leader.election.enable", "true"), AlterConfigOp.OpType.SET);
+        admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.BROKER, ""), List.of(allow)))
+                .all()
+                .get();
+        Patience.await("every partition to have a leader")
+                .until(() -> operations().isEmpty());
     }
 
     private List<OngoingOperation> operations() throws Exception {
@@ -93,6 +123,7 @@ class LeaderElectionToolIT {
         PrintWriter both = new PrintWriter(text);
         String line = "--bootstrap-server " + kafka.bootstrapServers() + " --election-type " + arguments;
         int exitCode = new LeaderElectionCommand().run(both, both, line.split(" "));
-        return Stream.concat(text.toString().lines(), Stream.of("exit " + exitCode)).toList();
+        return Stream.concat(text.toString().lines(), Stream.of("exit " + exitCode))
+                .toList();
     }
 }
