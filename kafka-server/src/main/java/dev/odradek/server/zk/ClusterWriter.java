@@ -78,13 +78,13 @@ public final class ClusterWriter {
             together(create(paths.deletionMarker(mark.topic()), null));
         } else if (write instanceof ZkWrite.RemoveDeletionMark unmark) {
             removeTrees(List.of(paths.deletionMarker(unmark.topic())));
+        } else if (write instanceof ZkWrite.TrimReassignmentOrder trim
+                && trim.open().isEmpty()) {
+            removeOrder(paths.reassignmentOrder(), trim.expectedVersion());
         } else if (write instanceof ZkWrite.TrimReassignmentOrder trim) {
-            together(
-                    trim.open().isEmpty()
-                            ? delete(paths.reassignmentOrder(), trim.expectedVersion())
-                            : set(paths.reassignmentOrder(), AdminOrders.encode(trim.open()), trim.expectedVersion()));
+            together(set(paths.reassignmentOrder(), AdminOrders.encode(trim.open()), trim.expectedVersion()));
         } else if (write instanceof ZkWrite.RemoveElectionOrder done) {
-            together(delete(paths.electionOrder(), done.expectedVersion()));
+            removeOrder(paths.electionOrder(), done.expectedVersion());
         } else if (write instanceof ZkWrite.EndThrottles end) {
             new ThrottleRemoval(session).changesFor(end).forEach(this::setConfig);
         } else if (write instanceof ZkWrite.RemoveLogDirEvent event) {
@@ -136,13 +136,25 @@ public final class ClusterWriter {
         together(set(paths.producerIdBlock(), block, write.expectedVersion()));
     }
 
+    /** A child that someone has put there would otherwise fail this commit and every later one. */
+    private void removeOrder(String path, int expectedVersion) {
+        removeDescendants(session.children(List.of(path)));
+        together(delete(path, expectedVersion));
+    }
+
     /** Removes all that is below the roots, and then in one step those of the roots that exist. */
     private void removeTrees(List<String> roots) {
-        Map<String, List<String>> level = session.children(roots);
-        Sized[] last = roots.stream()
-                .filter(level::containsKey)
+        Map<String, List<String>> children = session.children(roots);
+        removeDescendants(children);
+        together(roots.stream()
+                .filter(children::containsKey)
                 .map(ClusterWriter::delete)
-                .toArray(Sized[]::new);
+                .toArray(Sized[]::new));
+        roots.forEach(present::remove);
+    }
+
+    private void removeDescendants(Map<String, List<String>> childrenByParent) {
+        Map<String, List<String>> level = childrenByParent;
         List<String> descendants = new ArrayList<>();
         while (!level.isEmpty()) {
             List<String> below = new ArrayList<>();
@@ -152,8 +164,6 @@ public final class ClusterWriter {
         }
         Collections.reverse(descendants);
         descendants.forEach(path -> together(delete(path)));
-        together(last);
-        roots.forEach(present::remove);
     }
 
     private void together(Sized... operations) {

@@ -44,7 +44,7 @@ final class ThrottleRemoval {
     /** The rates come first: after a failover the entries that are left are the sign that there is work to do. */
     List<Values> changesFor(ZkWrite.EndThrottles write) {
         session.catchUp();
-        Map<String, Values> rated = read(brokerIds(), id -> ConfigEntity.broker(Integer.parseInt(id)));
+        Map<String, Values> rated = read(brokerIds(), id -> new ConfigEntity(ConfigEntity.Type.BROKER, id, null));
         rated.values().removeIf(broker -> !broker.values.keySet().removeAll(RATES));
 
         Map<String, Values> topics = read(write.ended().keySet(), ConfigEntity::topic);
@@ -67,7 +67,7 @@ final class ThrottleRemoval {
 
     private List<String> brokerIds() {
         return session.children(paths.configs() + "/" + ConfigEntity.Type.BROKER.folder).stream()
-                .filter(name -> name.matches("\\d{1,9}"))
+                .filter(name -> name.matches("\\d+"))
                 .toList();
     }
 

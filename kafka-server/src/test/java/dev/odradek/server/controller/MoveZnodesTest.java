@@ -89,6 +89,13 @@ class MoveZnodesTest {
     }
 
     @Test
+    void anOrderWithAChildDoesNotKeepAControllerFromWorking() throws Exception {
+        zooKeeper.put(ELECTION + "/t", "");
+        start();
+        assertThat(zooKeeper.stat(ELECTION)).isNull();
+    }
+
+    @Test
     void leadershipsReturnAtTheConfiguredInterval() throws Exception {
         start("leader.imbalance.check.interval.seconds", "1");
         reassign(T0, 1, 0);
