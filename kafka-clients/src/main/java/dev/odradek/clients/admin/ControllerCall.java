@@ -24,7 +24,7 @@ record ControllerCall(ClusterLinks links, Deadline deadline) {
                 links.preferAnotherBroker();
                 throw new NotControllerException("the cluster has no controller");
             }
-            return links.link(controller, ClusterLinks.Lane.DATA).call(exchange::apply);
+            return links.link(controller, ClusterLinks.Lane.DATA).call(exchange);
         });
     }
 
