@@ -43,7 +43,7 @@ public final class PartitionChecks {
         this.topics = topics;
     }
 
-    /** @param bounded whether each check ends at its partition's present end */
+    /** If {@code bounded}, each check ends at the present end of its partition. */
     public void start(OffsetSpec from, boolean bounded) throws ExecutionException, InterruptedException {
         Set<String> names = allTopics();
         Map<Key, Layout> layouts = describe(names);

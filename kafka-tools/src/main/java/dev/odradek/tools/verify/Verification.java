@@ -28,7 +28,7 @@ public final class Verification {
     /** How much one broker is asked for at a time, which bounds the memory whatever the number of partitions. */
     private static final int ROUND_BYTES = 16 << 20;
 
-    /** @param idleMs the pause when no partition has anything new */
+    /** The pause when no partition has anything new, and the time between reports. */
     public record Pace(long idleMs, long reportIntervalMs) {}
 
     private final PartitionChecks checks;
