@@ -16,14 +16,12 @@ public final class WireWriter {
     /** Below this, a copy costs less than a separate write. */
     private static final int COPY_BELOW_BYTES = 4096;
 
-    private static final Consumer<ErrorCode> UNHEARD = error -> {};
-
     private final ByteBufAllocator allocator;
     private final int copyBelowBytes;
     private final List<ReferenceCounted> finishedParts = new ArrayList<>();
     private long finishedBytes;
     private ByteBuf buffer;
-    private Consumer<ErrorCode> errorListener = UNHEARD;
+    private Consumer<ErrorCode> errorListener = error -> {};
 
     WireWriter(ByteBufAllocator allocator, int copyBelowBytes) {
         this.allocator = allocator;
@@ -41,7 +39,7 @@ public final class WireWriter {
 
     /** Writes one response as a frame, without flushing. Nothing is written if encoding throws. */
     public static void writeResponse(Channel channel, RequestHeader header, Message body) {
-        writeResponse(channel, header, body, UNHEARD);
+        writeResponse(channel, header, body, error -> {});
     }
 
     /** {@code errorListener} hears each error in the response, however deep it lies. */
