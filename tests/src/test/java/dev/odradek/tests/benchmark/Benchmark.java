@@ -24,6 +24,7 @@ final class Benchmark implements Runnable {
     private static final List<Row> ROWS = List.of(
             new ProduceRow("6-partitions", 6, 1_000),
             new ProduceRow("1-partition", 1, 1_000),
+            new QuotasRow(new ProduceRow("quotas", 6, 1_000)),
             ClientRow.produce("client-produce", 1),
             ClientRow.produce("client-8-threads", 8),
             ClientRow.consume("client-consume"),

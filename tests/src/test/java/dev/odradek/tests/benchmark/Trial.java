@@ -96,6 +96,13 @@ final class Trial implements AutoCloseable {
         });
     }
 
+    Clients threeBrokers() {
+        if (cluster == null) {
+            startThreeBrokers();
+        }
+        return clients;
+    }
+
     private void startThreeBrokers() {
         cluster = Cluster.of(Collections.nCopies(BROKERS, server))
                 .asShipped()
@@ -107,9 +114,7 @@ final class Trial implements AutoCloseable {
     }
 
     private Measured onNewTopic(int partitions, Map<String, String> settings, Function<String, Measured> load) {
-        if (cluster == null) {
-            startThreeBrokers();
-        }
+        threeBrokers();
         String topic = "load-" + loadsRun;
         clients.createTopic(new NewTopic(topic, partitions, (short) BROKERS).configs(settings));
         Measured measured = load.apply(topic);

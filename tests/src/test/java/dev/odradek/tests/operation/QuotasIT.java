@@ -87,7 +87,7 @@ class QuotasIT {
         assertThat(stored).hasSize(RECORDS);
         List<ConsumerRecord<byte[], byte[]>> steady = stored.subList(RECORDS / 5, RECORDS);
         long tookMs = steady.get(steady.size() - 1).timestamp() - steady.get(0).timestamp();
-        assertThat(steady.size() * RECORD_BYTES * 1000L / tookMs).as(name).isCloseTo(RATE, withinPercentage(15));
+        assertThat(1000L * steady.size() * RECORD_BYTES / tookMs).as(name).isCloseTo(RATE, withinPercentage(15));
     }
 
     private void assertConsumedAtTheRate(String name, Consumer<String> consume) {
