@@ -6,6 +6,8 @@ import java.util.List;
 
 /** The parts of an MBean name, {@code domain:type=TYPE,name=NAME,key=value}, and a sentence that explains it. */
 public record MetricName(String domain, String type, String name, String help, List<Tag> tags) {
+    private static final String PARTITION = "partition";
+
     public record Tag(String key, String value) {}
 
     /** The metrics that share a domain and a type. */
@@ -15,8 +17,12 @@ public record MetricName(String domain, String type, String name, String help, L
         }
     }
 
+    public boolean isOfPartition() {
+        return tags.stream().anyMatch(tag -> tag.key.equals(PARTITION));
+    }
+
     public MetricName with(TopicPartition partition) {
-        return with("topic", partition.topic()).with("partition", partition.partition());
+        return with("topic", partition.topic()).with(PARTITION, partition.partition());
     }
 
     public MetricName with(String key, Object value) {

@@ -1,5 +1,6 @@
 package dev.odradek.server.monitor;
 
+import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.metrics.Metric;
 import dev.odradek.server.metrics.MetricName;
 import dev.odradek.server.metrics.Metrics;
@@ -24,6 +25,9 @@ final class JmxExport implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(JmxExport.class);
     private static final Pattern PLAIN_VALUE = Pattern.compile("[\\w.-]+");
 
+    /** A bean takes about 700 bytes of heap. */
+    static final int MAX_PARTITION_BEANS = 30_000;
+
     /** The endings that the brokers of this JVM have put on their names. */
     private static final Set<String> SUFFIXES = ConcurrentHashMap.newKeySet();
 
@@ -31,6 +35,7 @@ final class JmxExport implements AutoCloseable {
     private final String suffix;
     private final Map<MetricName, MetricBean> beans = new HashMap<>();
     private long namesVersion = -1;
+    private boolean warned;
     private boolean closed;
 
     JmxExport(Metrics metrics, int brokerId) {
@@ -55,14 +60,36 @@ final class JmxExport implements AutoCloseable {
             return;
         }
         namesVersion = version;
-        Map<MetricName, Metric> current = new HashMap<>();
-        metrics.list(current::put);
+        Map<MetricName, Metric> current = affordableMetrics();
         beans.keySet().stream()
                 .filter(name -> !current.containsKey(name))
                 .toList()
                 .forEach(this::unregister);
         current.forEach((name, metric) ->
                 beans.computeIfAbsent(name, absent -> register(name, metric)).show(metric));
+    }
+
+    /** Has the metrics of all partitions or of none, since a sum over some would mislead. */
+    private Map<MetricName, Metric> affordableMetrics() {
+        Map<MetricName, Metric> chosen = new HashMap<>();
+        Map<MetricName, Metric> ofPartitions = new HashMap<>();
+        metrics.list((name, metric) -> {
+            if (!name.isOfPartition()) {
+                chosen.put(name, metric);
+            } else if (ofPartitions.size() <= MAX_PARTITION_BEANS) {
+                ofPartitions.put(name, metric);
+            }
+        });
+        if (ofPartitions.size() <= MAX_PARTITION_BEANS) {
+            chosen.putAll(ofPartitions);
+        } else if (!warned) {
+            warned = true;
+            LOG.warn(
+                    "JMX leaves out the metrics of single partitions, which would be over {} MBeans. {} has them all",
+                    MAX_PARTITION_BEANS,
+                    BrokerKeys.METRICS_HTTP_LISTENER);
+        }
+        return chosen;
     }
 
     private MetricBean register(MetricName name, Metric metric) {

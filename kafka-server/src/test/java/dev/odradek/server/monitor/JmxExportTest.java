@@ -2,6 +2,7 @@ package dev.odradek.server.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.odradek.common.TopicPartition;
 import dev.odradek.server.metrics.MetricName;
 import dev.odradek.server.metrics.Metrics;
 import java.lang.management.ManagementFactory;
@@ -27,6 +28,24 @@ class JmxExportTest {
 
     private Object valueAt(String suffix) throws JMException {
         return jmx.getAttribute(new ObjectName(IN_JMX + suffix), "Value");
+    }
+
+    @Test
+    void tooManyPartitionsAreLeftOutWholeAndTheRestStays() throws JMException {
+        ObjectName ofPartitions = new ObjectName("kafka.test:topic=t,*");
+        Metrics metrics = new Metrics();
+        metrics.gauge(NAME.with(new TopicPartition("t", 0)), () -> 0);
+        try (JmxExport export = export(metrics, 1)) {
+            assertThat(jmx.queryNames(ofPartitions, null)).hasSize(1);
+
+            for (int index = 1; index <= JmxExport.MAX_PARTITION_BEANS; index++) {
+                metrics.gauge(NAME.with(new TopicPartition("t", index)), () -> 0);
+            }
+            export.refresh();
+
+            assertThat(jmx.queryNames(ofPartitions, null)).isEmpty();
+            assertThat(valueAt("")).isEqualTo(1);
+        }
     }
 
     @Test
