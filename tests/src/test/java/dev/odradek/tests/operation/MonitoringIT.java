@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,10 +27,14 @@ import javax.management.JMException;
 import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -40,6 +45,7 @@ class MonitoringIT {
     private static final String TOPICS = "kafka_server_brokertopicmetrics_";
     private static final String REPLICAS = "kafka_server_replicamanager_";
     private static final String CONTROLLER = "kafka_controller_kafkacontroller_";
+    private static final String MAX_LAG = "kafka_server_replicafetchermanager_maxlag{clientid=\"Replica\"}";
     private static final String AWKWARD_GROUP = "Zoë's \"group\"\\\n} 1";
     private static final MBeanServer JMX = ManagementFactory.getPlatformMBeanServer();
 
@@ -200,6 +206,34 @@ class MonitoringIT {
                 .isPositive();
         delete("guarded");
         delete("lonely");
+    }
+
+    @Test
+    void aThrottledMoveShowsAsLagAndNotAsUnderReplication() {
+        throttleBrokerZero(AlterConfigOp.OpType.SET);
+        create("moving", Map.of(0, List.of(0)), Map.of("leader.replication.throttled.replicas", "*"));
+        // More than two fetches hold.
+        produce("moving", 0, 25_000);
+        var target = Optional.of(new NewPartitionReassignment(List.of(0, 1)));
+        clients.admin(admin -> admin.alterPartitionReassignments(Map.of(new TopicPartition("moving", 0), target))
+                .all());
+
+        awaitSum(brokers, REPLICAS + "reassigningpartitions", 1);
+        Patience.await("the follower's lag").until(() -> brokers.get(1).value(MAX_LAG) > 0);
+        assertThat(sum(brokers, "kafka_cluster_partition_underreplicated{topic=\"moving\",partition=\"0\"}"))
+                .isZero();
+
+        throttleBrokerZero(AlterConfigOp.OpType.DELETE);
+        awaitSum(brokers, REPLICAS + "reassigningpartitions", 0);
+        awaitSum(brokers, MAX_LAG, 0);
+        delete("moving");
+    }
+
+    private static void throttleBrokerZero(AlterConfigOp.OpType operation) {
+        var change = new AlterConfigOp(new ConfigEntry("leader.replication.throttled.rate", "1"), operation);
+        clients.admin(admin -> admin.incrementalAlterConfigs(
+                        Map.of(new ConfigResource(ConfigResource.Type.BROKER, "0"), List.of(change)))
+                .all());
     }
 
     /** The file has what Apache Kafka 3.9.2 showed in JMX: a name, and the attributes that go with it. */
