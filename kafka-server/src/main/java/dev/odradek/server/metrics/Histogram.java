@@ -84,7 +84,7 @@ public final class Histogram implements Metric {
             return count == 0 ? 0 : sum / count;
         }
 
-        /** @param quantile above 0, and at most 1 */
+        /** The recent value at a quantile above 0 and at most 1. */
         public double quantile(double quantile) {
             long rank = (long) Math.ceil(quantile * recentCount);
             for (int bucket = 0; bucket < recent.length && rank > 0; bucket++) {

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.LongAdder;
  * A count and its moving averages. Marking reads no clock: the registry ticks the meters that are in use. One that had
  * no mark between two ticks falls asleep and costs nothing, and its averages decay when they are read.
  */
+@SuppressWarnings("EnumOrdinal") // The ordinals index arrays, and never leave this class.
 public final class Meter implements Metric {
     /** How far back a moving average looks. */
     public enum Window {

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
  * Counts what happens to this broker's replicas, in total and by topic. A topic's meter appears with its first mark,
  * and goes with the topic's last replica here. Thread-safe.
  */
+@SuppressWarnings("EnumOrdinal") // The ordinals index arrays, and never leave this class.
 public final class ReplicaMeters {
     private static final MetricName.Group TOPICS = new MetricName.Group("kafka.server", "BrokerTopicMetrics");
     public static final MetricName.Group REPLICAS = new MetricName.Group("kafka.server", "ReplicaManager");

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** Rates, sizes and timings of requests. An API appears with its first request. Each thread has its own recorders. */
+@SuppressWarnings("EnumOrdinal") // The ordinals index arrays, and never leave this class.
 public final class RequestMetrics {
     private static final MetricName.Group GROUP = new MetricName.Group("kafka.network", "RequestMetrics");
     private static final MetricName REQUESTS = GROUP.name("RequestsPerSec", "Requests answered.");

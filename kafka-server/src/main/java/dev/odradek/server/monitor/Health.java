@@ -8,7 +8,6 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.Future;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ final class Health {
     private final EventLoopGroup loops;
 
     /** A loop that is stuck gets no second probe, so that they do not pile up. */
-    private final Map<EventExecutor, Future<?>> probes = new IdentityHashMap<>();
+    private final IdentityHashMap<EventExecutor, Future<?>> probes = new IdentityHashMap<>();
 
     Health(EventLoopGroup loops) {
         this.loops = loops;

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class MetricsTest {
     private static final MetricName NAME = new MetricName.Group("kafka.test", "Test").name("Things", "Things.");
 
-    private volatile long nowNs = -SECONDS.toNanos(7);
+    private long nowNs = -SECONDS.toNanos(7);
     private final Metrics metrics = new Metrics(() -> nowNs);
     private final Readings readings = new Readings(metrics);
 

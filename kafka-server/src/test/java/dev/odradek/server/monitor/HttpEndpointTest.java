@@ -8,6 +8,7 @@ import dev.odradek.server.monitor.HttpEndpoint.Room;
 import dev.odradek.server.monitor.HttpEndpoint.Route;
 import dev.odradek.server.support.Threads;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ class HttpEndpointTest {
     }
 
     private Socket send(HttpEndpoint to, String text) throws IOException {
-        Socket socket = new Socket(HOST, to.port());
+        Socket socket = new Socket(InetAddress.getLoopbackAddress(), to.port());
         sockets.add(socket);
         socket.setSoTimeout(60_000);
         socket.getOutputStream().write(text.getBytes(UTF_8));
