@@ -30,6 +30,11 @@
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
     </dependency>
+    <dependency>
+      <groupId>dev.odradek</groupId>
+      <artifactId>kafka-embedded</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -24,6 +24,7 @@ public final class ConfigHandlers {
                 new DescribeConfigsHandler(config, brokerId, metadata, store, blocking),
                 new AlterConfigsHandler(changes, blocking),
                 new IncrementalAlterConfigsHandler(changes, blocking),
+                new DescribeUserScramCredentialsHandler(store, blocking),
                 new UpdateFeaturesHandler(isController));
     }
 }
