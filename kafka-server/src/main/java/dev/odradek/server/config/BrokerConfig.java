@@ -40,9 +40,13 @@ public final class BrokerConfig {
     private final List<Runnable> topicDefaultListeners = new CopyOnWriteArrayList<>();
     private volatile BrokerValues values;
 
+    /** Behind {@link #values} after a listener has failed, so that the next {@link #apply} tells them again. */
+    private BrokerValues announced;
+
     private BrokerConfig(Map<String, String> given) {
         Safeguards.check(given);
         values = new BrokerValues(withBrokerId(given), Layer.EMPTY, Layer.EMPTY);
+        announced = values;
         listeners = Listeners.of(values.inForce);
         logDirs = parseLogDirs(isSet(BrokerKeys.LOG_DIRS) ? BrokerKeys.LOG_DIRS : BrokerKeys.LOG_DIR);
 
@@ -76,18 +80,16 @@ public final class BrokerConfig {
 
     /** Puts what ZooKeeper holds in force, over the file. A key or value that cannot be used is logged and left out. */
     public synchronized void apply(Map<String, String> clusterDefaults, Map<String, String> own) {
-        BrokerValues before = values;
-        if (clusterDefaults.equals(before.clusterDefaults.stored()) && own.equals(before.own.stored())) {
-            return;
+        if (!clusterDefaults.equals(values.clusterDefaults.stored()) || !own.equals(values.own.stored())) {
+            values = new BrokerValues(values.file, Layer.of(clusterDefaults), Layer.of(own));
+            LOG.info("ZooKeeper sets {} for this broker and {} for all", values.own.usable(), values.clusterDefaults.usable());
         }
-        values = new BrokerValues(before.file, Layer.of(clusterDefaults), Layer.of(own));
-        LOG.info(
-                "ZooKeeper sets {} for this broker and {} for all",
-                values.own.usable(),
-                values.clusterDefaults.usable());
-        changeListeners.forEach(Runnable::run);
-        if (!values.givesTopicsTheSameAs(before)) {
-            topicDefaultListeners.forEach(Runnable::run);
+        if (!values.equals(announced)) {
+            changeListeners.forEach(Runnable::run);
+            if (!values.givesTopicsTheSameAs(announced)) {
+                topicDefaultListeners.forEach(Runnable::run);
+            }
+            announced = values;
         }
     }
 

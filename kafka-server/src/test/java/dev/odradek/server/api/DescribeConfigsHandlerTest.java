@@ -45,6 +45,7 @@ class DescribeConfigsHandlerTest {
                 "log.retention.hours", "2",
                 "min.insync.replicas", "2",
                 "ssl.key.password", "secret"));
+        config.apply(Map.of("background.threads", "4", "ssl.keystore.password", "encoded", "typo", "x"), Map.of());
         zk = ZkClient.connect(config);
         try (CuratorFramework other =
                 CuratorFrameworkFactory.newClient(zooKeeper.getConnectString(), new RetryOneTime(1))) {
@@ -111,7 +112,13 @@ class DescribeConfigsHandlerTest {
                         tuple("broker.rack", null),
                         tuple("inter.broker.protocol.version", "3.9-IV0"))
                 .doesNotContain(tuple("ssl.key.password", "secret"));
-        assertThat(describe(BROKER, "").errorCode()).isEqualTo(ErrorCode.NONE);
+    }
+
+    @Test
+    void showsWhatKafkaLeftInZooKeeperWithoutItsSecrets() {
+        assertThat(describe(BROKER, "").configs())
+                .extracting(Config::name, Config::value, Config::isSensitive)
+                .containsExactly(tuple("background.threads", "4", false), tuple("ssl.keystore.password", null, true), tuple("typo", null, true));
     }
 
     @Test

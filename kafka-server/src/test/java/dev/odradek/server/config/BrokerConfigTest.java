@@ -1,5 +1,6 @@
 package dev.odradek.server.config;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,6 +29,25 @@ class BrokerConfigTest {
             given.put(pair.split("=", 2)[0], pair.split("=", 2)[1]);
         }
         return BrokerConfig.of(given);
+    }
+
+    @Test
+    void tellsOfNewTopicDefaultsUntilTheListenersHaveTakenThem() {
+        BrokerConfig config = BrokerConfig.of(Map.of("zookeeper.connect", "localhost:2181", "listeners", "PLAINTEXT://127.0.0.1:0", "log.dirs", "/data"));
+        Map<String, String> defaults = Map.of("min.insync.replicas", "2");
+        AtomicInteger calls = new AtomicInteger();
+        config.onTopicDefaultsChange(() -> {
+            if (calls.incrementAndGet() == 1) {
+                throw new IllegalStateException("ZooKeeper is away");
+            }
+        });
+
+        assertThatThrownBy(() -> config.apply(defaults, Map.of())).hasMessage("ZooKeeper is away");
+        config.apply(defaults, Map.of());
+        assertThat(calls).hasValue(2);
+
+        config.apply(defaults, Map.of("num.io.threads", "2"));
+        assertThat(calls).hasValue(2);
     }
 
     @Test
