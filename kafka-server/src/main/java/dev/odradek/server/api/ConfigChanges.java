@@ -2,7 +2,6 @@ package dev.odradek.server.api;
 
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.common.config.ConfigResource;
-import dev.odradek.common.config.ConfigResource.Type;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.config.BrokerConfig;
@@ -67,7 +66,7 @@ record ConfigChanges(BrokerConfig config, int brokerId, ConfigStore store) {
         try {
             ConfigResources.check(resource, brokerId);
             List<ConfigEdit> edits = editsOf(change.entries);
-            if (resource.type() != Type.BROKER_LOGGER) {
+            if (resource.type() != ConfigResource.Type.BROKER_LOGGER) {
                 store(resource, edits, change.replacesAll, validateOnly);
             } else if (change.replacesAll) {
                 throw invalid("Loggers are changed with IncrementalAlterConfigs.");
@@ -76,7 +75,9 @@ record ConfigChanges(BrokerConfig config, int brokerId, ConfigStore store) {
             }
             return new Outcome(change, ErrorCode.NONE, null);
         } catch (ConfigException e) {
-            ErrorCode asKafka = resource.type() == Type.BROKER ? ErrorCode.INVALID_REQUEST : ErrorCode.INVALID_CONFIG;
+            ErrorCode asKafka = resource.type() == ConfigResource.Type.BROKER
+                    ? ErrorCode.INVALID_REQUEST
+                    : ErrorCode.INVALID_CONFIG;
             return new Outcome(change, asKafka, e.getMessage());
         } catch (RefusedException e) {
             return new Outcome(change, e.error(), e.explanation());
@@ -84,7 +85,7 @@ record ConfigChanges(BrokerConfig config, int brokerId, ConfigStore store) {
     }
 
     private void store(ConfigResource resource, List<ConfigEdit> edits, boolean replacesAll, boolean validateOnly) {
-        boolean topic = resource.type() == Type.TOPIC;
+        boolean topic = resource.type() == ConfigResource.Type.TOPIC;
         OverrideRules rules = topic ? OverrideRules.TOPIC : OverrideRules.BROKER;
         ConfigEntity entity = topic
                 ? ConfigEntity.topic(resource.name())

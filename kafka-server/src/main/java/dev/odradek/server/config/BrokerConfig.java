@@ -82,7 +82,10 @@ public final class BrokerConfig {
     public synchronized void apply(Map<String, String> clusterDefaults, Map<String, String> own) {
         if (!clusterDefaults.equals(values.clusterDefaults.stored()) || !own.equals(values.own.stored())) {
             values = new BrokerValues(values.file, Layer.of(clusterDefaults), Layer.of(own));
-            LOG.info("ZooKeeper sets {} for this broker and {} for all", values.own.usable(), values.clusterDefaults.usable());
+            LOG.info(
+                    "ZooKeeper sets {} for this broker and {} for all",
+                    values.own.usable(),
+                    values.clusterDefaults.usable());
         }
         if (!values.equals(announced)) {
             changeListeners.forEach(Runnable::run);

@@ -1,25 +1,17 @@
 package dev.odradek.server.config;
 
-import static java.util.concurrent.TimeUnit.HOURS;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.MINUTES;
-
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
 import dev.odradek.network.HostPort;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
-/** The keys of server.properties. Names and defaults are Apache Kafka 3.9's, unless the help says otherwise. */
+/**
+ * The keys of server.properties, with those of {@link TopicDefaults}. Names and defaults are Apache Kafka 3.9's, unless
+ * the help says otherwise.
+ */
 public final class BrokerKeys {
     public static final SettingTable TABLE = new SettingTable();
 
-    private static final Map<Setting<?>, List<Synonym>> SYNONYMS = new HashMap<>();
     private static final String BUFFER_SIZE = "at least 1, or -1";
-    private static final String RETENTION = "at least 1, or -1 for no limit";
 
     // Identity
     public static final Setting<Integer> BROKER_ID = TABLE.ofInt("broker.id")
@@ -198,10 +190,6 @@ public final class BrokerKeys {
     public static final Setting<Long> REPLICA_ALTER_LOG_DIRS_IO_MAX_BYTES_PER_SECOND =
             rate("replica.alter.log.dirs.io.max.bytes.per.second")
                     .help("The bytes a second that this broker copies between its log directories.");
-    public static final Setting<Integer> MIN_INSYNC_REPLICAS =
-            defaultOf(TopicKeys.MIN_INSYNC_REPLICAS, "min.insync.replicas");
-    public static final Setting<Boolean> UNCLEAN_LEADER_ELECTION_ENABLE =
-            defaultOf(TopicKeys.UNCLEAN_LEADER_ELECTION_ENABLE, "unclean.leader.election.enable");
 
     // Topics and the controller
     public static final Setting<Integer> NUM_PARTITIONS = TABLE.ofInt("num.partitions")
@@ -258,37 +246,10 @@ public final class BrokerKeys {
             .byDefault(1)
             .atLeast(1)
             .help("The threads that load each log directory at start. If unset, there is at least one for each core.");
-    public static final Setting<Long> LOG_RETENTION_MS = TABLE.ofLong("log.retention.ms")
-            .live()
-            .allowing(RETENTION, ms -> ms != 0)
-            .help("The default of retention.ms. It wins over the minutes and the hours.");
-    public static final Setting<Integer> LOG_RETENTION_MINUTES = TABLE.ofInt("log.retention.minutes")
-            .allowing(RETENTION, minutes -> minutes != 0)
-            .help("The default of retention.ms, in minutes. It wins over the hours.");
-    public static final Setting<Integer> LOG_RETENTION_HOURS = TABLE.ofInt("log.retention.hours")
-            .byDefault(168)
-            .allowing(RETENTION, hours -> hours != 0)
-            .help("The default of retention.ms, in hours.");
     public static final Setting<Long> LOG_RETENTION_CHECK_INTERVAL_MS = TABLE.ofLong("log.retention.check.interval.ms")
             .byDefault(300_000L)
             .atLeast(1)
             .help("How often retention looks for segments to delete.");
-    public static final Setting<Long> LOG_FLUSH_SCHEDULER_INTERVAL_MS = TABLE.ofLong("log.flush.scheduler.interval.ms")
-            .byDefault(Long.MAX_VALUE)
-            .atLeast(0)
-            .help("Stands in for log.flush.interval.ms when that is unset.");
-    public static final Setting<Long> LOG_ROLL_MS =
-            TABLE.ofLong("log.roll.ms").live().atLeast(1).help("The default of segment.ms. It wins over the hours.");
-    public static final Setting<Integer> LOG_ROLL_HOURS =
-            TABLE.ofInt("log.roll.hours").byDefault(168).atLeast(1).help("The default of segment.ms, in hours.");
-    public static final Setting<Long> LOG_ROLL_JITTER_MS = TABLE.ofLong("log.roll.jitter.ms")
-            .live()
-            .atLeast(0)
-            .help("The default of segment.jitter.ms. It wins over the hours.");
-    public static final Setting<Integer> LOG_ROLL_JITTER_HOURS = TABLE.ofInt("log.roll.jitter.hours")
-            .byDefault(0)
-            .atLeast(0)
-            .help("The default of segment.jitter.ms, in hours.");
     public static final Setting<Integer> PRODUCER_ID_EXPIRATION_MS = TABLE.ofInt("producer.id.expiration.ms")
             .live()
             .byDefault(86_400_000)
@@ -310,24 +271,6 @@ public final class BrokerKeys {
             .live()
             .byDefault(true)
             .help("Whether a leader asks the coordinator before a transaction's first write to a partition.");
-    public static final Setting<Long> LOG_RETENTION_BYTES = defaultOf(TopicKeys.RETENTION_BYTES, "log.retention.bytes");
-    public static final Setting<List<String>> LOG_CLEANUP_POLICY =
-            defaultOf(TopicKeys.CLEANUP_POLICY, "log.cleanup.policy");
-    public static final Setting<Integer> LOG_SEGMENT_BYTES = defaultOf(TopicKeys.SEGMENT_BYTES, "log.segment.bytes");
-    public static final Setting<Long> LOG_SEGMENT_DELETE_DELAY_MS =
-            defaultOf(TopicKeys.FILE_DELETE_DELAY_MS, "log.segment.delete.delay.ms");
-    public static final Setting<Integer> LOG_INDEX_SIZE_MAX_BYTES =
-            defaultOf(TopicKeys.SEGMENT_INDEX_BYTES, "log.index.size.max.bytes");
-    public static final Setting<Integer> LOG_INDEX_INTERVAL_BYTES =
-            defaultOf(TopicKeys.INDEX_INTERVAL_BYTES, "log.index.interval.bytes");
-    public static final Setting<Integer> MESSAGE_MAX_BYTES =
-            defaultOf(TopicKeys.MAX_MESSAGE_BYTES, "message.max.bytes");
-    public static final Setting<String> LOG_MESSAGE_TIMESTAMP_TYPE =
-            defaultOf(TopicKeys.MESSAGE_TIMESTAMP_TYPE, "log.message.timestamp.type");
-    public static final Setting<Long> LOG_MESSAGE_TIMESTAMP_BEFORE_MAX_MS =
-            defaultOf(TopicKeys.MESSAGE_TIMESTAMP_BEFORE_MAX_MS, "log.message.timestamp.before.max.ms");
-    public static final Setting<Long> LOG_MESSAGE_TIMESTAMP_AFTER_MAX_MS =
-            defaultOf(TopicKeys.MESSAGE_TIMESTAMP_AFTER_MAX_MS, "log.message.timestamp.after.max.ms");
 
     // Transactions
     public static final Setting<Integer> TRANSACTION_STATE_LOG_NUM_PARTITIONS = TABLE.ofInt(
@@ -437,69 +380,13 @@ public final class BrokerKeys {
             .help("How long an empty group waits for more members before its first assignment.");
 
     static {
-        link(TopicKeys.RETENTION_MS, LOG_RETENTION_MS, MILLISECONDS);
-        link(TopicKeys.RETENTION_MS, LOG_RETENTION_MINUTES, MINUTES);
-        link(TopicKeys.RETENTION_MS, LOG_RETENTION_HOURS, HOURS);
-        link(TopicKeys.SEGMENT_MS, LOG_ROLL_MS, MILLISECONDS);
-        link(TopicKeys.SEGMENT_MS, LOG_ROLL_HOURS, HOURS);
-        link(TopicKeys.SEGMENT_JITTER_MS, LOG_ROLL_JITTER_MS, MILLISECONDS);
-        link(TopicKeys.SEGMENT_JITTER_MS, LOG_ROLL_JITTER_HOURS, HOURS);
-        defaultOf(TopicKeys.MESSAGE_TIMESTAMP_DIFFERENCE_MAX_MS, "log.message.timestamp.difference.max.ms");
-        defaultOf(TopicKeys.COMPRESSION_TYPE, "compression.type");
-        defaultOf(TopicKeys.COMPRESSION_GZIP_LEVEL, "compression.gzip.level");
-        defaultOf(TopicKeys.COMPRESSION_LZ4_LEVEL, "compression.lz4.level");
-        defaultOf(TopicKeys.COMPRESSION_ZSTD_LEVEL, "compression.zstd.level");
-        defaultOf(TopicKeys.DELETE_RETENTION_MS, "log.cleaner.delete.retention.ms");
-        defaultOf(TopicKeys.MIN_CLEANABLE_DIRTY_RATIO, "log.cleaner.min.cleanable.ratio");
-        defaultOf(TopicKeys.MIN_COMPACTION_LAG_MS, "log.cleaner.min.compaction.lag.ms");
-        defaultOf(TopicKeys.MAX_COMPACTION_LAG_MS, "log.cleaner.max.compaction.lag.ms");
-        defaultOf(TopicKeys.FLUSH_MESSAGES, "log.flush.interval.messages");
-        defaultOf(TopicKeys.FLUSH_MS, "log.flush.interval.ms");
-        link(TopicKeys.FLUSH_MS, LOG_FLUSH_SCHEDULER_INTERVAL_MS, MILLISECONDS);
-        defaultOf(TopicKeys.PREALLOCATE, "log.preallocate");
-        defaultOf(TopicKeys.MESSAGE_FORMAT_VERSION, "log.message.format.version");
-        defaultOf(TopicKeys.MESSAGE_DOWNCONVERSION_ENABLE, "log.message.downconversion.enable");
-        defaultOf(TopicKeys.LOCAL_RETENTION_MS, "log.local.retention.ms");
-        defaultOf(TopicKeys.LOCAL_RETENTION_BYTES, "log.local.retention.bytes");
+        TopicDefaults.TABLE.all().forEach(TABLE::add);
     }
 
     private BrokerKeys() {}
 
-    /** The broker keys that give {@code topicKey} its default, the strongest first. */
-    static List<Synonym> synonymsOf(Setting<?> topicKey) {
-        return SYNONYMS.getOrDefault(topicKey, List.of());
-    }
-
-    /** The keys that set the same as {@code brokerKey}, itself included, the strongest first. */
-    static List<Setting<?>> rivalsOf(Setting<?> brokerKey) {
-        for (List<Synonym> synonyms : SYNONYMS.values()) {
-            List<Setting<?>> keys =
-                    synonyms.stream().<Setting<?>>map(Synonym::brokerKey).toList();
-            if (keys.contains(brokerKey)) {
-                return keys;
-            }
-        }
-        return List.of(brokerKey);
-    }
-
     private static Setting.Builder<Long> rate(String name) {
         return TABLE.ofLong(name).live().byDefault(Long.MAX_VALUE).atLeast(0);
-    }
-
-    private static <T> Setting<T> defaultOf(Setting<T> topicKey, String name) {
-        Setting<T> brokerKey = TABLE.like(name, topicKey)
-                .live()
-                .help(topicKey.help() + " A topic overrides it with " + topicKey + ".");
-        add(topicKey, new Synonym(brokerKey, null));
-        return brokerKey;
-    }
-
-    private static void link(Setting<Long> topicKeyMs, Setting<? extends Number> brokerKey, TimeUnit unit) {
-        add(topicKeyMs, new Synonym(brokerKey, unit));
-    }
-
-    private static void add(Setting<?> topicKey, Synonym synonym) {
-        SYNONYMS.computeIfAbsent(topicKey, key -> new ArrayList<>()).add(synonym);
     }
 
     private static boolean isBufferSize(int bytes) {

@@ -67,7 +67,7 @@ final class BrokerValues {
     private Map<String, Object> inheritedByTopics() {
         Map<String, Object> values = new HashMap<>();
         for (Setting<?> topicKey : TopicKeys.TABLE.all()) {
-            for (Synonym synonym : BrokerKeys.synonymsOf(topicKey)) {
+            for (Synonym synonym : TopicDefaults.synonymsOf(topicKey)) {
                 if (inForce.isSet(synonym.brokerKey())) {
                     values.putIfAbsent(topicKey.name(), synonym.toTopicValue(inForce.get(synonym.brokerKey())));
                 }

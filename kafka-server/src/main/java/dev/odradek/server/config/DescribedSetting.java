@@ -44,7 +44,7 @@ public record DescribedSetting(
             List<Origin> origins = new ArrayList<>();
             addOrigin(origins, key, usable, ConfigSource.TOPIC);
             Object value = origins.isEmpty() ? values.topicDefault(key) : origins.get(0).value;
-            List<Setting<?>> brokerKeys = BrokerKeys.synonymsOf(key).stream()
+            List<Setting<?>> brokerKeys = TopicDefaults.synonymsOf(key).stream()
                     .<Setting<?>>map(Synonym::brokerKey)
                     .toList();
             // Like Kafka, this names no default that is in another unit, unless the operator has set one of the keys.
@@ -64,7 +64,7 @@ public record DescribedSetting(
             Object value = key.equals(BrokerKeys.BROKER_ID) || key.equals(BrokerKeys.NODE_ID)
                     ? Integer.valueOf(brokerId)
                     : values.inForce.find(key).orElse(null);
-            List<Origin> origins = originsAmong(BrokerKeys.rivalsOf(key), values).stream()
+            List<Origin> origins = originsAmong(TopicDefaults.rivalsOf(key), values).stream()
                     .dropWhile(origin -> !origin.name.equals(key.name()))
                     .toList();
             described.add(of(key, value, origins, key.isLive() ? Access.READ_WRITE : Access.READ_ONLY));

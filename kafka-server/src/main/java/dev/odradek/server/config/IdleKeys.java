@@ -44,7 +44,7 @@ final class IdleKeys {
             notes.add("log.dir has no effect, because log.dirs is set");
         }
         for (Setting<?> topicKey : TopicKeys.TABLE.all()) {
-            List<String> rivals = BrokerKeys.synonymsOf(topicKey).stream()
+            List<String> rivals = TopicDefaults.synonymsOf(topicKey).stream()
                     .map(synonym -> synonym.brokerKey().name())
                     .filter(given::containsKey)
                     .toList();
@@ -80,7 +80,7 @@ final class IdleKeys {
     private static Optional<String> brokerKeyForTopicKey(String key) {
         return TopicKeys.TABLE
                 .find(key)
-                .flatMap(topicKey -> BrokerKeys.synonymsOf(topicKey).stream().findFirst())
+                .flatMap(topicKey -> TopicDefaults.synonymsOf(topicKey).stream().findFirst())
                 .map(synonym -> synonym.brokerKey().name());
     }
 

@@ -14,7 +14,7 @@ final class KeyAdvice {
     static String forBroker(String name) {
         Setting<?> declared = BrokerKeys.TABLE.find(name).orElse(null);
         if (declared != null) {
-            Setting<?> strongest = BrokerKeys.rivalsOf(declared).get(0);
+            Setting<?> strongest = TopicDefaults.rivalsOf(declared).get(0);
             return name + " cannot change while a broker runs. "
                     + (strongest.isLive()
                             ? "Set " + strongest + ", which wins over it."
@@ -34,7 +34,7 @@ final class KeyAdvice {
             return " Use --partitions.";
         }
         for (Setting<?> topicKey : TopicKeys.TABLE.all()) {
-            for (Synonym synonym : BrokerKeys.synonymsOf(topicKey)) {
+            for (Synonym synonym : TopicDefaults.synonymsOf(topicKey)) {
                 if (synonym.brokerKey().name().equals(name)) {
                     return " That is the broker's key; a topic takes " + topicKey + ".";
                 }

@@ -49,7 +49,7 @@ public enum OverrideRules {
         return result;
     }
 
-    /** @param inherited the value that a list has while it is not overridden, from which an addition starts */
+    /** Like {@link #replace}. An edit of a list that is not overridden starts from its {@code inherited} value. */
     public Map<String, String> edit(
             Map<String, String> stored, List<ConfigEdit> edits, Function<Setting<?>, Object> inherited) {
         Map<String, String> wanted = new HashMap<>(stored);

@@ -4,7 +4,7 @@ import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
 import java.util.List;
 
-/** Every key that a topic takes in Apache Kafka 3.9. {@link BrokerKeys} names those whose default a broker can set. */
+/** Every key that a topic takes in Apache Kafka 3.9. {@link TopicDefaults} names those whose default a broker can set. */
 public final class TopicKeys {
     public static final SettingTable TABLE = new SettingTable();
 

@@ -65,7 +65,7 @@ public final class Controller implements AutoCloseable {
         thread = new Thread(loop, "controller");
         thread.setDaemon(true);
         config.onTopicDefaultsChange(() -> {
-            if (config.get(BrokerKeys.UNCLEAN_LEADER_ELECTION_ENABLE)) {
+            if (config.topicSettings(Map.of()).get(TopicKeys.UNCLEAN_LEADER_ELECTION_ENABLE)) {
                 // A load holds an election for every partition that has no leader.
                 inbox.requestReload();
             }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
-import dev.odradek.server.zk.ConfigEntity.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -68,7 +67,7 @@ public final class ConfigStore {
             found.put(entity, values);
             if (values.isEmpty()) {
                 known.remove(entity);
-            } else if (entity.type() != Type.TOPIC) {
+            } else if (entity.type() != ConfigEntity.Type.TOPIC) {
                 known.add(entity);
             }
         }
@@ -84,21 +83,21 @@ public final class ConfigStore {
     }
 
     /** The entities of this type that have values. Those of {@code USER} include the users' clients. */
-    public Map<ConfigEntity, Map<String, String>> readAll(Type type) {
+    public Map<ConfigEntity, Map<String, String>> readAll(ConfigEntity.Type type) {
         Map<ConfigEntity, Map<String, String>> found = read(list(type));
         found.values().removeIf(Map::isEmpty);
         return found;
     }
 
     /** The entities of this type that have a node. Those of {@code USER} include the users' clients. */
-    public List<ConfigEntity> list(Type type) {
+    public List<ConfigEntity> list(ConfigEntity.Type type) {
         List<String> nodes = zk.patiently(() -> {
             session.catchUp();
             List<String> named = childPaths(List.of(paths.configs() + "/" + type.folder));
-            List<String> all = new ArrayList<>(type == Type.USER_CLIENT ? List.of() : named);
-            if (type == Type.USER || type == Type.USER_CLIENT) {
+            List<String> all = new ArrayList<>(type == ConfigEntity.Type.USER_CLIENT ? List.of() : named);
+            if (type == ConfigEntity.Type.USER || type == ConfigEntity.Type.USER_CLIENT) {
                 all.addAll(childPaths(named.stream()
-                        .map(user -> user + "/" + Type.CLIENT.folder)
+                        .map(user -> user + "/" + ConfigEntity.Type.CLIENT.folder)
                         .toList()));
             }
             return all;
@@ -177,7 +176,7 @@ public final class ConfigStore {
 
     /** A topic's node must not outlive the topic, and a user's clients need their parents. */
     private List<Op> preconditions(ConfigEntity entity) {
-        if (entity.type() == Type.TOPIC) {
+        if (entity.type() == ConfigEntity.Type.TOPIC) {
             String topic = paths.topic(requireNonNull(entity.name()));
             if (session.read(topic) == null) {
                 throw new RefusedException(
@@ -185,11 +184,11 @@ public final class ConfigStore {
             }
             return List.of(Op.check(topic, -1));
         }
-        if (entity.type() != Type.USER_CLIENT) {
+        if (entity.type() != ConfigEntity.Type.USER_CLIENT) {
             return List.of();
         }
         String user = paths.config(ConfigEntity.user(entity.name()));
-        List<String> parents = List.of(user, user + "/" + Type.CLIENT.folder);
+        List<String> parents = List.of(user, user + "/" + ConfigEntity.Type.CLIENT.folder);
         Set<String> present = session.read(parents).keySet();
         return parents.stream()
                 .filter(parent -> !present.contains(parent))
@@ -209,8 +208,8 @@ public final class ConfigStore {
         if (node == null) {
             return Session.create(paths.config(entity), data);
         }
-        boolean kept = entity.type() == Type.TOPIC
-                || entity.type() == Type.BROKER
+        boolean kept = entity.type() == ConfigEntity.Type.TOPIC
+                || entity.type() == ConfigEntity.Type.BROKER
                 || node.stat().getNumChildren() > 0;
         return values.isEmpty() && !kept
                 ? Op.delete(node.path(), node.stat().getVersion())
@@ -252,7 +251,13 @@ public final class ConfigStore {
     private void reportEverything() {
         LOG.info("Some notices of changed settings were removed unread, so all settings are read again");
         Set<ConfigEntity> entities = new HashSet<>(known);
-        List.of(Type.BROKER, Type.TOPIC, Type.CLIENT, Type.USER, Type.IP).forEach(type -> entities.addAll(list(type)));
+        List.of(
+                        ConfigEntity.Type.BROKER,
+                        ConfigEntity.Type.TOPIC,
+                        ConfigEntity.Type.CLIENT,
+                        ConfigEntity.Type.USER,
+                        ConfigEntity.Type.IP)
+                .forEach(type -> entities.addAll(list(type)));
         entities.forEach(this::report);
     }
 

@@ -118,7 +118,10 @@ class DescribeConfigsHandlerTest {
     void showsWhatKafkaLeftInZooKeeperWithoutItsSecrets() {
         assertThat(describe(BROKER, "").configs())
                 .extracting(Config::name, Config::value, Config::isSensitive)
-                .containsExactly(tuple("background.threads", "4", false), tuple("ssl.keystore.password", null, true), tuple("typo", null, true));
+                .containsExactly(
+                        tuple("background.threads", "4", false),
+                        tuple("ssl.keystore.password", null, true),
+                        tuple("typo", null, true));
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.odradek.server.config;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +33,8 @@ class BrokerConfigTest {
 
     @Test
     void tellsOfNewTopicDefaultsUntilTheListenersHaveTakenThem() {
-        BrokerConfig config = BrokerConfig.of(Map.of("zookeeper.connect", "localhost:2181", "listeners", "PLAINTEXT://127.0.0.1:0", "log.dirs", "/data"));
+        BrokerConfig config = BrokerConfig.of(Map.of(
+                "zookeeper.connect", "localhost:2181", "listeners", "PLAINTEXT://127.0.0.1:0", "log.dirs", "/data"));
         Map<String, String> defaults = Map.of("min.insync.replicas", "2");
         AtomicInteger calls = new AtomicInteger();
         config.onTopicDefaultsChange(() -> {

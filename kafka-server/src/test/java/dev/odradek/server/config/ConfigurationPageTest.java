@@ -41,8 +41,8 @@ class ConfigurationPageTest {
 
             ## Topic keys
 
-            Set these with `kafka-topics.sh --create --config KEY=VALUE`. Otherwise a topic follows the first of its broker
-            keys that is set.
+            Set these with `kafka-topics.sh --create --config KEY=VALUE`, and change them with
+            [`kafka-configs.sh`](dynamic-settings.md). Otherwise a topic follows the first of its broker keys that is set.
 
             %s
 
@@ -56,7 +56,7 @@ class ConfigurationPageTest {
 
             ## Changing this page
 
-            It is generated from `BrokerKeys`, `TopicKeys` and `Safeguards`, and a test fails while it is stale:
+            It is generated from `BrokerKeys`, `TopicDefaults`, `TopicKeys` and `Safeguards`, and a test fails while it is stale:
 
             ```sh
             %s
@@ -99,7 +99,7 @@ class ConfigurationPageTest {
     }
 
     private static String meaningOf(Setting<?> setting) {
-        String brokerKeys = BrokerKeys.synonymsOf(setting).stream()
+        String brokerKeys = TopicDefaults.synonymsOf(setting).stream()
                 .map(synonym -> code(synonym.brokerKey().name()))
                 .collect(joining(", "));
         return (setting.isLive() ? "**Live.** " : "")
