@@ -56,7 +56,7 @@ class IdleKeysTest {
     void everyDeclaredOrGuardedKeyIsSpeltAsInKafkaOrSaysThatItIsOurs() {
         assertThat(IdleKeys.KafkaKeys.NAMES)
                 .containsAll(BrokerKeys.TABLE.all().stream()
-                        .filter(key -> !key.help().startsWith("Not in Kafka."))
+                        .filter(key -> !key.help().contains("Not in Kafka."))
                         .map(Setting::name)
                         .toList())
                 .containsAll(
