@@ -107,6 +107,8 @@ final class RandomApacheMessages {
             return (int) number();
         } else if (type == long.class || type == Long.class) {
             return number();
+        } else if (type == double.class) {
+            return number() / 8.0;
         } else if (type == Uuid.class) {
             return new Uuid(number(), number());
         } else if (type == String.class) {
