@@ -1,7 +1,6 @@
 package dev.odradek.tools;
 
 import dev.odradek.clients.admin.Admin;
-import dev.odradek.config.Spelling;
 import dev.odradek.tools.cli.BrokerOptions;
 import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
@@ -85,15 +84,11 @@ public final class ClusterCommand extends Tool {
     }
 
     private void checkOptions() {
-        List<String> actions = List.of(CLUSTER_ID, STATUS);
         if (action.equals("unregister")) {
             throw new ToolException(
                     "unregister is for KRaft clusters. A broker leaves ZooKeeper's register when it stops.");
         }
-        if (!actions.contains(action)) {
-            throw new ToolException((action.isEmpty() ? "" : "'" + action + "' is not an action. ")
-                    + "Give cluster-id or status." + Spelling.suggestion(action, actions));
-        }
+        requireAction(action, List.of(CLUSTER_ID, STATUS));
         if (action.equals(CLUSTER_ID) && (has("--max-lag") || has("--timeout"))) {
             throw new ToolException("--max-lag and --timeout only go with status.");
         }

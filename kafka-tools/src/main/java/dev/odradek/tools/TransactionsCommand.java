@@ -5,7 +5,6 @@ import dev.odradek.clients.admin.Admin;
 import dev.odradek.clients.admin.ListTransactionsOptions;
 import dev.odradek.clients.admin.ProducerState;
 import dev.odradek.common.TopicPartition;
-import dev.odradek.config.Spelling;
 import dev.odradek.tools.cli.BrokerOptions;
 import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
@@ -46,12 +45,13 @@ public final class TransactionsCommand extends Tool {
                             "--producer-epoch",
                             "--coordinator-epoch"));
 
-    private static final String ACTION_NAMES = "list, describe, describe-producers, find-hanging or abort";
-
     @Mixin
     private final BrokerOptions brokers = new BrokerOptions();
 
-    @Parameters(arity = "0..1", paramLabel = "ACTION", description = ACTION_NAMES + ".")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "ACTION",
+            description = "list, describe, describe-producers, find-hanging or abort.")
     private String action = "";
 
     @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
@@ -160,11 +160,8 @@ public final class TransactionsCommand extends Tool {
     }
 
     private void checkOptions() {
-        List<String> taken = ACTIONS.get(action);
-        if (taken == null) {
-            throw new ToolException((action.isEmpty() ? "" : "'" + action + "' is not an action. ") + "Give one of "
-                    + ACTION_NAMES + "." + Spelling.suggestion(action, ACTIONS.keySet()));
-        }
+        requireAction(action, ACTIONS.keySet());
+        List<String> taken = ACTIONS.getOrDefault(action, List.of());
         for (String option :
                 ACTIONS.values().stream().flatMap(List::stream).sorted().toList()) {
             if (has(option) && !taken.contains(option)) {

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.odradek.config.Spelling;
 import java.io.PrintWriter;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -99,6 +101,14 @@ public abstract class Tool implements Callable<Integer> {
     /** Whether the user typed this option, whatever its value. */
     protected final boolean has(String option) {
         return spec.commandLine().getParseResult().hasMatchedOption(option);
+    }
+
+    /** For the tools whose action is a word without dashes. */
+    protected static void requireAction(String typed, Collection<String> actions) {
+        if (!actions.contains(typed)) {
+            throw new ToolException((typed.isEmpty() ? "" : "'" + typed + "' is not an action. ") + "Give one of "
+                    + String.join(", ", new TreeSet<>(actions)) + "." + Spelling.suggestion(typed, actions));
+        }
     }
 
     protected final void requireOneOf(List<String> options) {

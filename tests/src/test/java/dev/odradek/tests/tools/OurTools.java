@@ -32,7 +32,10 @@ record OurTools(Path folder) implements Toolset {
 
     private static Tool instantiate(String className) {
         try {
-            return (Tool) Class.forName(className).getConstructor().newInstance();
+            return Class.forName(className)
+                    .asSubclass(Tool.class)
+                    .getConstructor()
+                    .newInstance();
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
