@@ -96,7 +96,14 @@ final class Traffic implements AutoCloseable {
         for (ConsumerRecord<byte[], byte[]> record : records) {
             assertThat(ByteBuffer.wrap(record.value()).getLong()).isEqualTo(record.offset());
         }
-        IntStream.range(0, PARTITIONS).forEach(p -> Segments.awaitIdentical(cluster.brokers(), topic, p));
+        cluster.clients()
+                .partitions(topic)
+                .forEach(partition -> Segments.awaitIdentical(
+                        partition.replicas().stream()
+                                .map(node -> cluster.broker(node.id()))
+                                .toList(),
+                        topic,
+                        partition.partition()));
     }
 
     @Override
