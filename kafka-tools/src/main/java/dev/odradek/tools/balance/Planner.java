@@ -1,5 +1,7 @@
 package dev.odradek.tools.balance;
 
+import static dev.odradek.tools.reassign.Wording.counted;
+
 import dev.odradek.common.Node;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.tools.cli.ToolException;
@@ -63,9 +65,9 @@ public record Planner(
         }
         for (Draft.Partition partition : affected) {
             if (partition.original.size() > draft.brokers().size()) {
-                throw new ToolException("Too few brokers: " + partition.name + " has " + partition.original.size()
-                        + " replicas, and " + draft.brokers().size() + " live brokers would remain. Add a broker, or"
-                        + " lower the replication factor with kafka-reassign-partitions.sh.");
+                throw new ToolException("Too few brokers: " + partition.name + " has " + counted(partition.original.size(), "replica")
+ + ", and " + counted(draft.brokers().size(), "live broker") + " would remain. Add a broker, or"
+ + " lower the replication factor with kafka-reassign-partitions.sh.");
             }
         }
     }
