@@ -63,6 +63,13 @@ class CommandLinesTest {
                 "transactions describe                                     | needs --transactional-id",
                 "transactions find-hanging --broker-id 0 --partition 1     | needs --topic",
                 "transactions abort --topic a --partition 0 --producer-id 1 | either --start-offset",
+                "reassign --list --verify                                  | exactly one of --generate",
+                "reassign --list --throttle 5                              | only goes with --execute",
+                "reassign --execute                                        | --reassignment-json-file",
+                "reassign --generate --broker-list 0                       | needs --topics-to-move-json-file",
+                "drain --broker localhost:9092                             | takes broker ids",
+                "drain --broker 3 --throttle 0                             | at least 1 byte a second",
+                "drain --broker 3 --json --execute                         | does not go with --execute",
                 "delete-records --offset-json-file /no/such/file           | Cannot read /no/such/file"
             })
     void aMistakeIsOneLineOnStderr(String line, String part) {
@@ -77,7 +84,9 @@ class CommandLinesTest {
             case "topics" -> new TopicsCommand();
             case "producer" -> new ConsoleProducerCommand();
             case "transactions" -> new TransactionsCommand();
-            case "delete-records" -> new DeleteRecordsCommand();
+            case "reassign" -> new ReassignPartitionsCommand();
+case "drain" -> new DrainCommand();
+case "delete-records" -> new DeleteRecordsCommand();
             default -> new ConsoleConsumerCommand();
         };
         return tool.run(

@@ -8,7 +8,7 @@ import dev.odradek.common.Node;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.TopicPartitionInfo;
 import dev.odradek.common.errors.UnknownTopicOrPartitionException;
-import dev.odradek.config.Spelling;
+import dev.odradek.tools.cli.MissingTopic;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.groups.Partitions;
 import java.time.Duration;
@@ -136,7 +136,7 @@ public record ClusterState(Map<Integer, Node> brokers, Map<TopicPartition, Parti
         Set<String> known = topics();
         for (String name : names) {
             if (!known.contains(name)) {
-                throw new ToolException("Topic '" + name + "' does not exist." + Spelling.suggestion(name, known));
+                throw MissingTopic.among(known, name);
             }
         }
     }
