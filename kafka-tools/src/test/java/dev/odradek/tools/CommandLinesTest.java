@@ -85,8 +85,8 @@ class CommandLinesTest {
             case "producer" -> new ConsoleProducerCommand();
             case "transactions" -> new TransactionsCommand();
             case "reassign" -> new ReassignPartitionsCommand();
-case "drain" -> new DrainCommand();
-case "delete-records" -> new DeleteRecordsCommand();
+            case "drain" -> new DrainCommand();
+            case "delete-records" -> new DeleteRecordsCommand();
             default -> new ConsoleConsumerCommand();
         };
         return tool.run(

@@ -103,16 +103,16 @@ public abstract class PlanCommand extends Tool {
 
     private static void start(Admin admin, Plan plan, MoveStart.Rates rates)
             throws ExecutionException, InterruptedException {
-        List<TopicPartition> changed =
-                ClusterState.read(admin).differingFrom(plan.cluster().targets());
+        ClusterState cluster = ClusterState.read(admin);
+        List<TopicPartition> changed = cluster.differingFrom(plan.cluster().targets());
         if (!changed.isEmpty()) {
             throw new ToolException("Nothing was started, since " + changed.get(0)
                     + " was reassigned after the plan was made. Run this again.");
         }
         if (rates.betweenBrokers() == Throttle.NONE) {
-            new Throttle(admin).clearAfterMoves(plan.cluster());
+            new Throttle(admin).clearAfterMoves(cluster);
         }
-        new MoveStart(admin).run(plan.cluster(), new Reassignment(plan.changes(), Map.of()), rates);
+        new MoveStart(admin).run(cluster, new Reassignment(plan.changes(), Map.of()), rates);
     }
 
     @SuppressWarnings("try") // The notice only needs to be closed.

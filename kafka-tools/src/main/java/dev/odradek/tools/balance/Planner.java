@@ -65,9 +65,10 @@ public record Planner(
         }
         for (Draft.Partition partition : affected) {
             if (partition.original.size() > draft.brokers().size()) {
-                throw new ToolException("Too few brokers: " + partition.name + " has " + counted(partition.original.size(), "replica")
- + ", and " + counted(draft.brokers().size(), "live broker") + " would remain. Add a broker, or"
- + " lower the replication factor with kafka-reassign-partitions.sh.");
+                throw new ToolException("Too few brokers: " + partition.name + " has "
+                        + counted(partition.original.size(), "replica")
+                        + ", and " + counted(draft.brokers().size(), "live broker") + " would remain. Add a broker, or"
+                        + " lower the replication factor with kafka-reassign-partitions.sh.");
             }
         }
     }

@@ -38,8 +38,9 @@ public record PartitionState(
         return without(replicas, origin);
     }
 
+    /** Not so without a leader, where the ISR is that of brokers that are down. */
     public boolean awaitsPreferredLeader() {
-        return !target.get(0).equals(leader) && isr.contains(target.get(0));
+        return leader != null && !target.get(0).equals(leader) && isr.contains(target.get(0));
     }
 
     private static List<Integer> without(List<Integer> all, List<Integer> excluded) {

@@ -1,14 +1,10 @@
 package dev.odradek.tests.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.common.TopicPartition;
-import dev.odradek.tools.reassign.ClusterState;
-import dev.odradek.tools.reassign.MoveStart;
-import dev.odradek.tools.reassign.Reassignment;
-import dev.odradek.tools.reassign.Throttle;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.odradek.tests.harness.ApacheKafka;
 import dev.odradek.tests.harness.Cluster;
 import dev.odradek.tests.harness.Folders;
@@ -18,6 +14,10 @@ import dev.odradek.tests.harness.Patience;
 import dev.odradek.tests.harness.Server;
 import dev.odradek.tests.harness.Throttles;
 import dev.odradek.tests.protocol.BrokerViews;
+import dev.odradek.tools.reassign.ClusterState;
+import dev.odradek.tools.reassign.MoveStart;
+import dev.odradek.tools.reassign.Reassignment;
+import dev.odradek.tools.reassign.Throttle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -179,7 +179,7 @@ class MoveToolsIT {
     @Order(AFTER_THOSE_THAT_NEED_ALL_BROKERS)
     void aMoveThatWaitsForADeadBrokerIsCancelledAndTheBrokerDrained() {
         create("single", List.of(List.of(2)));
-create("held", List.of(List.of(0, 2)));
+        create("held", List.of(List.of(0, 2)));
         cluster.broker(2).stop();
         views.await(
                 partitions -> assertThat(partitions.get("single-0").leaderId()).isNegative());
@@ -194,14 +194,15 @@ create("held", List.of(List.of(0, 2)));
                 .contains("\"0:0,0:2\"", "\"0:1\"");
         ours(plan + " --execute").assertFailedWith("existing partition assignment", "--additional");
         assertThat(output(REASSIGN + "--list --json")).contains("\"replicas\":[1,2],\"adding\":[1],\"removing\":[0]");
-        try (ApacheTools apache = new ApacheTools(ApacheKafka.V3, folder)) {
-            for (String command : List.of(REASSIGN + "--list", plan + " --verify")) {
-                assertThat(output(command))
-                        .containsAnyOf("adding: 1. removing: 0.", "held-0 is still in progress.")
-                        .isEqualTo(apache.run(withBrokers(command))
-                                .assertSucceeded()
-                                .stdout());
-            }
+        for (String command : List.of(REASSIGN + "--list", plan + " --verify")) {
+            Outcome apache = ApacheKafka.V3
+                    .tool("org.apache.kafka.tools.reassign.ReassignPartitionsCommand")
+                    .args(List.of(
+                            withBrokers(command).substring(REASSIGN.length()).split(" ")))
+                    .run();
+            assertThat(output(command))
+                    .containsAnyOf("adding: 1. removing: 0.", "held-0 is still in progress.")
+                    .isEqualTo(apache.assertSucceeded().stdout());
         }
 
         assertThat(output(plan + " --cancel")).startsWith("Successfully cancelled partition reassignment for: held-0");
