@@ -95,7 +95,9 @@ public abstract class PlanCommand extends Tool {
         return new Plan(cluster, directories, plan(planner, cluster));
     }
 
+    @SuppressWarnings("SystemConsoleNull") // The property makes it null without a terminal on JDK 22 to 24 too.
     private static boolean isConfirmed() {
+        System.setProperty("jdk.console", "java.base");
         Console terminal = System.console();
         String answer = terminal == null ? null : terminal.readLine("Carry this out? [y/N] ");
         return answer != null && answer.strip().matches("(?i)y|yes");
