@@ -156,6 +156,6 @@ class QuickstartIT {
         quickstart("--port", zooKeeperPort).run().assertFailedWith("ZooKeeper needs port");
         quickstart("--brokers", "three").run().assertFailedWith("--brokers is 'three'");
         quickstart("--brokers").run().assertFailedWith("--brokers needs a value");
-        quickstart("--broker=3").run().assertFailedWith("'--broker=3'", "Did you mean --brokers?");
+        quickstart("--broker=3").run().assertFailedWith("'--broker'", "Did you mean --brokers?");
     }
 }
