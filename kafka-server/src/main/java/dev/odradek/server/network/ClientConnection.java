@@ -98,9 +98,8 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        if (backlog.peek() == null) {
-            pause.cancel();
-        }
+        // Closed connections count toward no limit, so they must not keep their requests for as long as a debt lasts.
+        pause.cancel();
         scheduleProgress();
     }
 

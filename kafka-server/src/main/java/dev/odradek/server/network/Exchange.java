@@ -103,8 +103,10 @@ final class Exchange implements RequestContext {
     }
 
     void pause(long delayNs, long nowNs) {
-        throttledNs = Math.max(throttledNs, delayNs);
-        connection.pause.extendTo(delayNs, nowNs);
+        if (connection.channel.isActive()) {
+            throttledNs = Math.max(throttledNs, delayNs);
+            connection.pause.extendTo(delayNs, nowNs);
+        }
     }
 
     @Override

@@ -72,6 +72,41 @@ class ClientConnectionTest {
 
     @Test
     void aClientOverItsQuotaIsAnsweredAtOnceAndThenNotServedForTheTimeThatItWasTold() {
+        List<ApiVersionsResponse> answers = new ArrayList<>();
+        EmbeddedChannel channel = connectOverQuota(answers);
+
+        channel.writeInbound(request(1, 100), request(2, 100));
+        assertThat(channel.outboundMessages()).hasSize(1);
+        assertThat(answers.get(0).throttleTimeMs()).isBetween(3_500_000, 3_600_000);
+        assertThat(channel.config().isAutoRead()).isFalse();
+
+        pass(channel, MINUTES.toSeconds(59));
+        assertThat(answers).hasSize(1);
+        pass(channel, MINUTES.toSeconds(1));
+        assertThat(answers).hasSize(2);
+    }
+
+    @Test
+    void aConnectionThatClosesInAPauseHasItsProducesServedAndKeepsNothing() {
+        List<ApiVersionsResponse> answers = new ArrayList<>();
+        EmbeddedChannel channel = connectOverQuota(answers);
+        List<ByteBuf> requests =
+                List.of(request(1, 100), produce(request(2, 100)), request(3, 100), produce(request(4, LARGE)));
+        channel.writeInbound(requests.toArray());
+        assertThat(answers).hasSize(1);
+
+        // The channel's own close would also cancel the timers, which a real event loop does not.
+        channel.pipeline().close();
+        channel.runPendingTasks();
+        assertThat(answers).hasSize(3);
+        assertThat(requests).allMatch(request -> request.refCnt() == 0);
+    }
+
+    private static ByteBuf produce(ByteBuf request) {
+        return request.setShort(Integer.BYTES, ApiKey.PRODUCE.id());
+    }
+
+    private EmbeddedChannel connectOverQuota(List<ApiVersionsResponse> answers) {
         Meter anHourEach = new Meter() {
             @Override
             public long onRequest(Request<?> request, int sizeBytes, long nowNs) {
@@ -83,22 +118,11 @@ class ClientConnectionTest {
                 return MINUTES.toNanos(10);
             }
         };
-        List<ApiVersionsResponse> answers = new ArrayList<>();
-        EmbeddedChannel channel = connect((header, body, context) -> {
+        return connect((header, body, context) -> {
             context.chargeTo(anHourEach, new ApiVersionsRequest());
             answers.add(new ApiVersionsResponse());
             return completedFuture(answers.get(answers.size() - 1));
         });
-
-        channel.writeInbound(request(1, 100), request(2, 100));
-        assertThat(channel.outboundMessages()).hasSize(1);
-        assertThat(answers.get(0).throttleTimeMs()).isBetween(3_500_000, 3_600_000);
-        assertThat(channel.config().isAutoRead()).isFalse();
-
-        pass(channel, MINUTES.toSeconds(59));
-        assertThat(answers).hasSize(1);
-        pass(channel, MINUTES.toSeconds(1));
-        assertThat(answers).hasSize(2);
     }
 
     @Test
