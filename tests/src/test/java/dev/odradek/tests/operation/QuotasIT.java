@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -66,12 +68,16 @@ class QuotasIT {
                                 .args("-P", "-X", "batch.size=" + BATCH_BYTES)
                                 .run(input)
                                 .assertSucceeded()),
-                () -> assertConsumedAtTheRate(
-                        "quota-kcat-reader",
-                        name -> kcat(name)
-                                .args("-C", "-o", 0, "-c", RECORDS, "-X", "max.partition.fetch.bytes=" + BATCH_BYTES)
-                                .run()
-                                .assertSucceeded()));
+                () -> assertConsumedAtTheRate("quota-kcat-reader", this::consumeWithKcat));
+    }
+
+    private Duration consumeWithKcat(String name) {
+        long startNs = System.nanoTime();
+        kcat(name)
+                .args("-C", "-o", 0, "-c", RECORDS, "-X", "max.partition.fetch.bytes=" + BATCH_BYTES)
+                .run()
+                .assertSucceeded();
+        return Duration.ofNanos(System.nanoTime() - startNs);
     }
 
     private Program kcat(String name) {
@@ -79,8 +85,9 @@ class QuotasIT {
     }
 
     private void assertProducedAtTheRate(String name, Consumer<String> produce) {
-        createTopic(name);
+        // In this order the leader hears of the quota before it hears of the topic.
         alter(entity(CLIENT_ID, name), new Op("producer_byte_rate", (double) RATE));
+        createTopic(name);
         produce.accept(name);
 
         List<ConsumerRecord<byte[], byte[]>> stored = clients.readAll(name);
@@ -90,14 +97,13 @@ class QuotasIT {
         assertThat(1000L * steady.size() * RECORD_BYTES / tookMs).as(name).isCloseTo(RATE, withinPercentage(15));
     }
 
-    private void assertConsumedAtTheRate(String name, Consumer<String> consume) {
+    /** {@code consume} returns how long the reading took. */
+    private void assertConsumedAtTheRate(String name, Function<String, Duration> consume) {
         createTopic(name);
         alter(entity(CLIENT_ID, name), new Op("consumer_byte_rate", (double) RATE));
         produceWithApache(name);
 
-        long startNs = System.nanoTime();
-        consume.accept(name);
-        long tookMs = Duration.ofNanos(System.nanoTime() - startNs).toMillis();
+        long tookMs = consume.apply(name).toMillis();
         assertThat((RECORDS * RECORD_BYTES - RATE) * 1000L / tookMs).as(name).isCloseTo(RATE, withinPercentage(15));
     }
 
@@ -123,16 +129,24 @@ class QuotasIT {
         }
     }
 
-    private void consumeWithApache(String name) {
+    /** Timed from the first records, since the time that the client takes to start depends on the machine. */
+    private Duration consumeWithApache(String name) {
         try (var consumer = clients.consumer(Map.of("client.id", name, "max.partition.fetch.bytes", BATCH_BYTES))) {
             TopicPartition partition = new TopicPartition(name, 0);
             consumer.assign(List.of(partition));
             consumer.seek(partition, 0);
-            Patience.await("the records").pollInterval(Duration.ofMillis(1)).until(() -> {
-                consumer.poll(Duration.ofMillis(20));
-                return consumer.position(partition) == RECORDS;
-            });
+            IntConsumer readAtLeast = count -> Patience.await(count + " records")
+                    .pollInterval(Duration.ofMillis(1))
+                    .until(() -> {
+                        consumer.poll(Duration.ofMillis(20));
+                        return consumer.position(partition) >= count;
+                    });
+            readAtLeast.accept(1);
+            long startNs = System.nanoTime();
+            readAtLeast.accept(RECORDS);
+            Duration took = Duration.ofNanos(System.nanoTime() - startNs);
             consumer.close(Duration.ZERO);
+            return took;
         }
     }
 
