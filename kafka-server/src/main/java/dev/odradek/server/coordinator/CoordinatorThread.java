@@ -3,6 +3,7 @@ package dev.odradek.server.coordinator;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -25,15 +26,20 @@ final class CoordinatorThread {
     /** False once the thread is stopping. */
     boolean post(Runnable task) {
         try {
-            schedule(task, 0);
+            executor.execute(() -> run(task));
             return true;
         } catch (RejectedExecutionException stopping) {
             return false;
         }
     }
 
+    /** A stop drops the tasks that are not due, and so also those that the last tasks schedule. */
     Future<?> schedule(Runnable task, long delayMs) {
-        return executor.schedule(() -> run(task), delayMs, MILLISECONDS);
+        try {
+            return executor.schedule(() -> run(task), delayMs, MILLISECONDS);
+        } catch (RejectedExecutionException stopping) {
+            return CompletableFuture.completedFuture(null);
+        }
     }
 
     /** Finishes what was posted. It never interrupts, because that would close a log's file. */
