@@ -150,7 +150,9 @@ public abstract class Tool implements Callable<Integer> {
         // A misspelt option comes first, since it is the reason why a required one is missing.
         List<String> unmatched = spec.commandLine().getUnmatchedArguments();
         if (unmatched.isEmpty()) {
-            return describe(problem) + "." + advice;
+            return describe(problem)
+                            .replaceFirst("is not (a long|an int|a short)$", "is not a whole number, or is too large")
+                    + "." + advice;
         }
         String typed = unmatched.get(0);
         List<String> options = List.copyOf(spec.optionsMap().keySet());
