@@ -7,6 +7,7 @@ import dev.odradek.clients.admin.Admin;
 import dev.odradek.clients.admin.LogDirDescription;
 import dev.odradek.common.Node;
 import dev.odradek.config.ValueType;
+import dev.odradek.tools.cli.BrokerProbe;
 import dev.odradek.tools.cli.ClusterOptions;
 import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
@@ -15,6 +16,7 @@ import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.groups.Partitions;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,9 +62,11 @@ public final class LogDirsCommand extends Tool {
     @Override
     public Integer call() throws ExecutionException, InterruptedException {
         try (Admin admin = cluster.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
-            List<Integer> brokers = chosenOf(admin.describeCluster().nodes().get().stream()
-                    .map(Node::id)
-                    .sorted()
+            Collection<Node> registered = admin.describeCluster().nodes().get();
+            List<Integer> brokers =
+                    chosenOf(registered.stream().map(Node::id).sorted().toList());
+            BrokerProbe.awaitEach(registered.stream()
+                    .filter(broker -> brokers.contains(broker.id()))
                     .toList());
             MissingTopic.check(admin, ValueType.readList(topicList));
             progress("Querying brokers for log directories information");

@@ -1,5 +1,6 @@
 package dev.odradek.tools.cli;
 
+import dev.odradek.common.Node;
 import dev.odradek.config.ValueType;
 import dev.odradek.network.Connection;
 import dev.odradek.network.ConnectionOptions;
@@ -10,8 +11,11 @@ import dev.odradek.protocol.message.MetadataResponse;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -21,7 +25,9 @@ import java.util.concurrent.TimeUnit;
  * Checks that some broker answers, at a given address and then at one that the cluster advertises. A client would retry
  * a wrong address for minutes; a person wants to be told.
  */
-final class BrokerProbe {
+public final class BrokerProbe {
+    static final Duration PATIENCE = Duration.ofSeconds(8);
+
     private static final long RETRY_MS = 200;
     private static final int ANSWER_TIMEOUT_MS = 10_000;
 
@@ -46,6 +52,32 @@ final class BrokerProbe {
         loops.shutdownGracefully(0, 0, TimeUnit.MILLISECONDS);
         if (problem != null) {
             throw new ToolException(problem);
+        }
+    }
+
+    /** A broker that was killed stays registered until its session expires, and a request for it waits a minute. */
+    public static void awaitEach(Collection<Node> brokers) {
+        awaitEach(brokers, PATIENCE);
+    }
+
+    static void awaitEach(Collection<Node> brokers, Duration patience) {
+        EventLoopGroup loops = Transport.eventLoops("probe", 1);
+        try {
+            Map<Node, BrokerProbe> probes = new LinkedHashMap<>();
+            for (Node broker : brokers) {
+                BrokerProbe probe = new BrokerProbe(loops.next());
+                probe.answered.completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS);
+                probe.greet(new HostPort(broker.host(), broker.port()));
+                probes.put(broker, probe);
+            }
+            probes.forEach((broker, probe) -> {
+                if (!probe.answered.join()) {
+                    throw new ToolException("Broker " + broker.id() + " is registered but does not answer ("
+                            + probe.advertisedProblem + "). Start it, or wait for its session to expire.");
+                }
+            });
+        } finally {
+            loops.shutdownGracefully(0, 0, TimeUnit.MILLISECONDS);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.odradek.tools.cli;
 
+import static dev.odradek.tools.cli.BrokerProbe.PATIENCE;
+
 import dev.odradek.clients.internal.ClientKeys;
 import dev.odradek.config.ValueType;
 import dev.odradek.network.HostPort;
@@ -7,7 +9,6 @@ import dev.odradek.server.config.ZooKeeperAddress;
 import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.zk.BrokerDirectory;
 import dev.odradek.server.zk.ZkClient;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,7 +19,6 @@ import picocli.CommandLine.Option;
 /** The options that say where the cluster is. */
 public class ClusterOptions {
     private static final String BOOTSTRAP_SERVERS = "bootstrap.servers";
-    private static final Duration PATIENCE = Duration.ofSeconds(8);
 
     @Option(names = "--bootstrap-server", paramLabel = "HOST:PORT,...", description = "One or more brokers.")
     private @Nullable String bootstrapServer;

@@ -13,6 +13,7 @@ import dev.odradek.clients.admin.ListTopicsOptions;
 import dev.odradek.common.Node;
 import dev.odradek.common.config.ConfigResource;
 import dev.odradek.config.Spelling;
+import dev.odradek.tools.cli.BrokerProbe;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.configs.Selection.Part;
 import java.util.ArrayList;
@@ -93,10 +94,7 @@ public record AdminConfigs(Admin admin, boolean inheritedToo) implements ConfigA
                 ? admin.listTopics(new ListTopicsOptions().listInternal(true)).names().get().stream()
                         .sorted()
                         .toList()
-                : admin.describeCluster().nodes().get().stream()
-                        .sorted(Comparator.comparingInt(Node::id))
-                        .map(Node::idString)
-                        .toList();
+                : brokerIds(name);
         if (name == null) {
             List<Part> all = new ArrayList<>();
             existing.forEach(each -> all.add(Part.of(part.type(), each)));
@@ -112,6 +110,17 @@ public record AdminConfigs(Admin admin, boolean inheritedToo) implements ConfigA
                 ? noSuchTopic(name, existing)
                 : new ToolException("Broker " + name + " is not running; these are: " + String.join(", ", existing)
                         + ". With --zookeeper, --broker reaches the stored settings of one that is stopped.");
+    }
+
+    /** Of all registered brokers. The one that is {@code wanted} must answer, or all if none is named. */
+    private List<String> brokerIds(@Nullable String wanted) throws ExecutionException, InterruptedException {
+        List<Node> brokers = admin.describeCluster().nodes().get().stream()
+                .sorted(Comparator.comparingInt(Node::id))
+                .toList();
+        BrokerProbe.awaitEach(brokers.stream()
+                .filter(broker -> wanted == null || wanted.equals(broker.idString()))
+                .toList());
+        return brokers.stream().map(Node::idString).toList();
     }
 
     static ToolException noSuchTopic(String name, List<String> existing) {
