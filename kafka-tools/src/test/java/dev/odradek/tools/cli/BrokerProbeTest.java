@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.odradek.common.Node;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
@@ -15,8 +16,8 @@ class BrokerProbeTest {
     void namesARegisteredBrokerThatDoesNotAnswer() throws IOException {
         // Bound, so that nothing else can listen there.
         try (Socket deaf = new Socket()) {
-            deaf.bind(new InetSocketAddress("127.0.0.1", 0));
-            List<Node> brokers = List.of(new Node(7, "127.0.0.1", deaf.getLocalPort()));
+            deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+            List<Node> brokers = List.of(new Node(7, "localhost", deaf.getLocalPort()));
 
             assertThatThrownBy(() -> BrokerProbe.awaitEach(brokers, Duration.ofMillis(100)))
                     .isInstanceOf(ToolException.class)
