@@ -13,6 +13,7 @@ import dev.odradek.server.api.GroupHandlers;
 import dev.odradek.server.api.QuotaHandlers;
 import dev.odradek.server.api.ReplicaHandlers;
 import dev.odradek.server.api.TransactionHandlers;
+import dev.odradek.server.auth.Authorizer;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.config.Listener;
@@ -134,6 +135,7 @@ public final class Broker implements AutoCloseable {
                 self.id(),
                 config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS));
         Controller controller = new Controller(config, self.id(), zk, loops);
+        Authorizer authorizer = Authorizer.NONE;
         Quotas quotas = new Quotas(config);
         new StoredQuotas(configs).applyTo(quotas);
         List<ApiHandler<?, ?>> handlers = handlers(new Parts(
@@ -149,7 +151,7 @@ public final class Broker implements AutoCloseable {
         stopSteps.push(sockets::close);
 
         registration.register(self);
-        sockets.serve(new Dispatcher(handlers, quotas), quotas::connectionRate, metrics);
+        sockets.serve(new Dispatcher(handlers, quotas), authorizer, quotas::connectionRate, metrics);
         controller.report(metrics);
         controller.start();
         stopSteps.push(controller::close);

@@ -26,6 +26,7 @@ class ArchitectureTest {
             "quota",
             "zk",
             "network",
+            "auth",
             "metadata",
             "metrics",
             "config",

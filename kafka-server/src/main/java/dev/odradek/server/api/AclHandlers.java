@@ -1,5 +1,8 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.ALTER;
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.Message;
 import dev.odradek.protocol.Request;
@@ -10,6 +13,7 @@ import dev.odradek.protocol.message.DeleteAclsRequest;
 import dev.odradek.protocol.message.DeleteAclsResponse;
 import dev.odradek.protocol.message.DescribeAclsRequest;
 import dev.odradek.protocol.message.DescribeAclsResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -49,6 +53,11 @@ public final class AclHandlers {
 
     private record Disabled<Q extends Request<R>, R extends Message>(ApiKey api, BiFunction<Q, ErrorCode, R> refusal)
             implements ApiHandler<Q, R> {
+        @Override
+        public Permission permission(Q request, int version) {
+            return Permission.onCluster(api == ApiKey.DESCRIBE_ACLS ? DESCRIBE : ALTER);
+        }
+
         @Override
         public CompletableFuture<R> handle(Q request, RequestContext context) {
             return CompletableFuture.completedFuture(refuse(request, ErrorCode.SECURITY_DISABLED, context.version()));

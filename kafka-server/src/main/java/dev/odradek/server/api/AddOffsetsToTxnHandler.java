@@ -1,11 +1,14 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.READ;
+
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.AddOffsetsToTxnRequest;
 import dev.odradek.protocol.message.AddOffsetsToTxnResponse;
 import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.coordinator.CoordinatorRuntime;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.TopicNames;
@@ -32,6 +35,11 @@ final class AddOffsetsToTxnHandler implements ApiHandler<AddOffsetsToTxnRequest,
     @Override
     public ApiKey api() {
         return ApiKey.ADD_OFFSETS_TO_TXN;
+    }
+
+    @Override
+    public Permission permission(AddOffsetsToTxnRequest request, int version) {
+        return Permission.toTransact(request.transactionalId()).and(Permission.onGroup(READ, request.groupId()));
     }
 
     @Override

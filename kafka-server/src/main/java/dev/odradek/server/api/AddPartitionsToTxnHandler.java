@@ -1,10 +1,15 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.CLUSTER_ACTION;
+import static dev.odradek.common.acl.AclOperation.WRITE;
+
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.AddPartitionsToTxnRequest;
 import dev.odradek.protocol.message.AddPartitionsToTxnResponse;
 import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.metadata.ClusterView;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.TopicNames;
@@ -12,8 +17,10 @@ import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.transaction.Producer;
 import dev.odradek.server.transaction.TransactionCoordinator;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -38,8 +45,15 @@ final class AddPartitionsToTxnHandler implements ApiHandler<AddPartitionsToTxnRe
     }
 
     @Override
-    public boolean isFromBroker(AddPartitionsToTxnRequest request, int version) {
-        return version >= FIRST_BATCHED_VERSION;
+    public Permission permission(AddPartitionsToTxnRequest request, int version) {
+        return version >= FIRST_BATCHED_VERSION
+                ? Permission.onCluster(CLUSTER_ACTION)
+                : Permission.toTransact(request.v3AndBelowTransactionalId());
+    }
+
+    @Override
+    public boolean claimsBroker(AddPartitionsToTxnRequest request, RequestContext context) {
+        return context.version() >= FIRST_BATCHED_VERSION;
     }
 
     @Override
@@ -48,7 +62,7 @@ final class AddPartitionsToTxnHandler implements ApiHandler<AddPartitionsToTxnRe
         int version = context.version();
         return EachEntry.answer(
                         entriesOf(request, version),
-                        entry -> decide(entry).thenApply(errors -> result(entry, errors, version)),
+                        entry -> decide(entry, context).thenApply(errors -> result(entry, errors, version)),
                         (entry, error) -> result(entry, partition -> error, version))
                 .thenApply(results -> respond(results, version));
     }
@@ -58,10 +72,12 @@ final class AddPartitionsToTxnHandler implements ApiHandler<AddPartitionsToTxnRe
         List<AddPartitionsToTxnResponse.Transaction> results = entriesOf(request, version).stream()
                 .map(entry -> result(entry, partition -> error, version))
                 .toList();
-        return respond(results, version);
+        ErrorCode overall = error == ErrorCode.CLUSTER_AUTHORIZATION_FAILED ? error : ErrorCode.NONE;
+        return respond(results, version).errorCode(overall);
     }
 
-    private CompletableFuture<Function<TopicPartition, ErrorCode>> decide(AddPartitionsToTxnRequest.Transaction entry) {
+    private CompletableFuture<Function<TopicPartition, ErrorCode>> decide(
+            AddPartitionsToTxnRequest.Transaction entry, RequestContext context) {
         Producer sender = new Producer(entry.producerId(), entry.producerEpoch());
         Set<TopicPartition> partitions = new HashSet<>();
         for (AddPartitionsToTxnRequest.Topic topic : entry.topics()) {
@@ -73,14 +89,19 @@ final class AddPartitionsToTxnHandler implements ApiHandler<AddPartitionsToTxnRe
                     .thenApply(errors -> partition -> Objects.requireNonNull(errors.get(partition)));
         }
         ClusterView view = metadata.view();
-        if (partitions.stream().anyMatch(partition -> objectionTo(partition, view) != null)) {
-            return CompletableFuture.completedFuture(partition ->
-                    Objects.requireNonNullElse(objectionTo(partition, view), ErrorCode.OPERATION_NOT_ATTEMPTED));
+        Map<TopicPartition, ErrorCode> objections = new HashMap<>();
+        partitions.forEach(id -> objections.computeIfAbsent(id, same -> objectionTo(id, view, context)));
+        if (!objections.isEmpty()) {
+            return CompletableFuture.completedFuture(
+                    partition -> objections.getOrDefault(partition, ErrorCode.OPERATION_NOT_ATTEMPTED));
         }
         return transactions.add(entry.transactionalId(), sender, partitions).thenApply(error -> partition -> error);
     }
 
-    private static @Nullable ErrorCode objectionTo(TopicPartition partition, ClusterView view) {
+    private static @Nullable ErrorCode objectionTo(TopicPartition partition, ClusterView view, RequestContext context) {
+        if (!context.isFromBroker() && !context.access().check(WRITE, ResourceType.TOPIC, partition.topic())) {
+            return ErrorCode.TOPIC_AUTHORIZATION_FAILED;
+        }
         if (partition.topic().equals(TopicNames.TRANSACTION_STATE)) {
             return ErrorCode.INVALID_TOPIC_EXCEPTION;
         }

@@ -1,5 +1,7 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.ALTER_CONFIGS;
+
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.common.quota.ClientQuotaAlteration;
 import dev.odradek.common.quota.ClientQuotaEntity;
@@ -8,6 +10,7 @@ import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.AlterClientQuotasRequest;
 import dev.odradek.protocol.message.AlterClientQuotasResponse;
 import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.quota.StoredQuotas;
 import java.util.Map;
@@ -22,6 +25,11 @@ record AlterClientQuotasHandler(StoredQuotas quotas, Executor workers)
     @Override
     public ApiKey api() {
         return ApiKey.ALTER_CLIENT_QUOTAS;
+    }
+
+    @Override
+    public Permission permission(AlterClientQuotasRequest request, int version) {
+        return Permission.onCluster(ALTER_CONFIGS);
     }
 
     @Override

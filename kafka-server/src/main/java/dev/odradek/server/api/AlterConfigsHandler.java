@@ -7,6 +7,7 @@ import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.server.api.ConfigChanges.Change;
 import dev.odradek.server.api.ConfigChanges.Entry;
 import dev.odradek.server.api.ConfigChanges.Outcome;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,9 +22,14 @@ record AlterConfigsHandler(ConfigChanges changes, Executor blocking)
     }
 
     @Override
+    public Permission permission(AlterConfigsRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<AlterConfigsResponse> handle(AlterConfigsRequest request, RequestContext context) {
         return CompletableFuture.supplyAsync(
-                () -> answer(changes.make(read(request), request.validateOnly())), blocking);
+                () -> answer(changes.make(read(request), request.validateOnly(), context.access())), blocking);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.ALTER;
 import static java.util.Objects.requireNonNull;
 
 import dev.odradek.clients.internal.ByTopic;
@@ -8,6 +9,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.AlterPartitionReassignmentsRequest;
 import dev.odradek.protocol.message.AlterPartitionReassignmentsResponse;
 import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.controller.Controller;
 import dev.odradek.server.controller.Outcome;
 import dev.odradek.server.network.RequestContext;
@@ -23,6 +25,11 @@ record AlterPartitionReassignmentsHandler(Controller controller)
     @Override
     public ApiKey api() {
         return ApiKey.ALTER_PARTITION_REASSIGNMENTS;
+    }
+
+    @Override
+    public Permission permission(AlterPartitionReassignmentsRequest request, int version) {
+        return Permission.onCluster(ALTER);
     }
 
     @Override

@@ -1,11 +1,14 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.ALTER;
+
 import dev.odradek.clients.internal.ByTopic;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.AlterReplicaLogDirsRequest;
 import dev.odradek.protocol.message.AlterReplicaLogDirsResponse;
 import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.Mover;
 import java.util.Collection;
@@ -20,6 +23,11 @@ public record AlterReplicaLogDirsHandler(Mover mover)
     @Override
     public ApiKey api() {
         return ApiKey.ALTER_REPLICA_LOG_DIRS;
+    }
+
+    @Override
+    public Permission permission(AlterReplicaLogDirsRequest request, int version) {
+        return Permission.onCluster(ALTER);
     }
 
     @Override

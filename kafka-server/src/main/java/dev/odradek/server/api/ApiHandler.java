@@ -4,6 +4,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.Message;
 import dev.odradek.protocol.Request;
 import dev.odradek.protocol.message.ApiKey;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import java.util.concurrent.CompletableFuture;
 
@@ -11,8 +12,11 @@ import java.util.concurrent.CompletableFuture;
 public interface ApiHandler<Q extends Request<R>, R extends Message> {
     ApiKey api();
 
-    /** Whether only a broker may send this request. No quota applies to it. */
-    default boolean isFromBroker(Q request, int version) {
+    /** Without it the request is answered through {@link #refuse}, and never handled. */
+    Permission permission(Q request, int version);
+
+    /** Whether the request says that it is a broker's. It is believed of a caller who has ClusterAction. */
+    default boolean claimsBroker(Q request, RequestContext context) {
         return false;
     }
 

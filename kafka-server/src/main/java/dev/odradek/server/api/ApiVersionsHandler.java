@@ -4,6 +4,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ApiVersionsRequest;
 import dev.odradek.protocol.message.ApiVersionsResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import java.util.Collection;
 import java.util.List;
@@ -23,6 +24,11 @@ final class ApiVersionsHandler implements ApiHandler<ApiVersionsRequest, ApiVers
     @Override
     public ApiKey api() {
         return ApiKey.API_VERSIONS;
+    }
+
+    @Override
+    public Permission permission(ApiVersionsRequest request, int version) {
+        return Permission.NONE;
     }
 
     @Override

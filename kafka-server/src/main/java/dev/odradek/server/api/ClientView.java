@@ -11,11 +11,6 @@ import java.util.function.BiFunction;
 
 /** The cluster as the clients of one listener are shown it. */
 record ClientView(ClusterView cluster, String listener) {
-    /** Without an authorizer all is allowed. A bit for each operation, from READ (3) to IDEMPOTENT_WRITE (12). */
-    static final int TOPIC_OPERATIONS = 0b0_1101_1111_1000;
-
-    static final int CLUSTER_OPERATIONS = 0b1_1111_1010_0000;
-
     private static final long FIRST_VIEW_WAIT_MS = 10_000;
 
     /** Some clients take an empty cluster for a fatal error, so a broker that has just started waits for its view. */

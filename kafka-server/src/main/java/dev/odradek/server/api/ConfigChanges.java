@@ -1,9 +1,12 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.ALTER_CONFIGS;
+
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.common.config.ConfigResource;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
+import dev.odradek.server.auth.Access;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.ConfigEdit;
 import dev.odradek.server.config.LoggerLevels;
@@ -41,7 +44,7 @@ record ConfigChanges(BrokerConfig config, int brokerId, ConfigStore store) {
 
     record Outcome(Change change, ErrorCode error, @Nullable String message) {}
 
-    List<Outcome> make(List<Change> changes, boolean validateOnly) {
+    List<Outcome> make(List<Change> changes, boolean validateOnly, Access access) {
         Map<ConfigResource, Integer> mentions = new HashMap<>();
         changes.forEach(change -> mentions.merge(change.resource(), 1, Integer::sum));
         List<Outcome> outcomes = new ArrayList<>();
@@ -50,7 +53,7 @@ record ConfigChanges(BrokerConfig config, int brokerId, ConfigStore store) {
                 outcomes.add(
                         mentions.getOrDefault(change.resource(), 0) > 1
                                 ? new Outcome(change, ErrorCode.INVALID_REQUEST, "The resource is named twice.")
-                                : attempt(change, validateOnly));
+                                : attempt(change, validateOnly, access));
             }
         } catch (ZkException e) {
             // Each of the rest would wait for ZooKeeper as long again.
@@ -61,10 +64,10 @@ record ConfigChanges(BrokerConfig config, int brokerId, ConfigStore store) {
         return outcomes;
     }
 
-    private Outcome attempt(Change change, boolean validateOnly) {
+    private Outcome attempt(Change change, boolean validateOnly, Access access) {
         ConfigResource resource = change.resource();
         try {
-            ConfigResources.check(resource, brokerId);
+            ConfigResources.check(resource, brokerId, access, ALTER_CONFIGS);
             List<ConfigEdit> edits = editsOf(change.entries);
             if (resource.type() != ConfigResource.Type.BROKER_LOGGER) {
                 store(resource, edits, change.replacesAll, validateOnly);

@@ -23,7 +23,7 @@ public final class ControlHandlers {
                 new DescribeClusterHandler(clusterId, metadata),
                 new CreateTopicsHandler(config, controller),
                 new CreatePartitionsHandler(controller),
-                new DeleteTopicsHandler(controller),
+                new DeleteTopicsHandler(controller, metadata),
                 new AlterPartitionReassignmentsHandler(controller),
                 new ListPartitionReassignmentsHandler(controller),
                 new ElectLeadersHandler(controller),

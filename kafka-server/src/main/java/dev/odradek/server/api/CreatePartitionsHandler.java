@@ -1,9 +1,13 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.ALTER;
+
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.CreatePartitionsRequest;
 import dev.odradek.protocol.message.CreatePartitionsResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.controller.Controller;
 import dev.odradek.server.network.RequestContext;
 import java.util.List;
@@ -23,12 +27,18 @@ final class CreatePartitionsHandler implements ApiHandler<CreatePartitionsReques
     }
 
     @Override
+    public Permission permission(CreatePartitionsRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<CreatePartitionsResponse> handle(CreatePartitionsRequest request, RequestContext context) {
         long total = TopicBatch.countPartitions(request.topics(), CreatePartitionsRequest.Topic::count);
         return TopicBatch.change(
                         request.topics(),
                         CreatePartitionsRequest.Topic::name,
                         topic -> {
+                            context.access().require(ALTER, ResourceType.TOPIC, topic.name());
                             TopicBatch.requireModest(total);
                             return controller
                                     .growTopic(

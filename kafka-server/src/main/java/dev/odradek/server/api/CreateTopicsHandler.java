@@ -1,11 +1,17 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.CREATE;
+import static dev.odradek.common.acl.AclOperation.DESCRIBE_CONFIGS;
+
 import dev.odradek.common.config.ConfigException;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.CreateTopicsRequest;
 import dev.odradek.protocol.message.CreateTopicsResponse;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.config.DescribedSetting;
@@ -39,17 +45,37 @@ final class CreateTopicsHandler implements ApiHandler<CreateTopicsRequest, Creat
     }
 
     @Override
+    public Permission permission(CreateTopicsRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    /** A broker asks for the topics that its clients may have created, and for the internal ones. */
+    @Override
+    public boolean claimsBroker(CreateTopicsRequest request, RequestContext context) {
+        return BrokerApiHandler.hasBrokersClientId(context);
+    }
+
+    static boolean mayCreate(Access access, String topic) {
+        return access.allowsOnCluster(CREATE) || access.check(CREATE, ResourceType.TOPIC, topic);
+    }
+
+    @Override
     public CompletableFuture<CreateTopicsResponse> handle(CreateTopicsRequest request, RequestContext context) {
         long total = TopicBatch.countPartitions(request.topics(), this::partitionsOf);
         return TopicBatch.change(
                         request.topics(),
                         CreateTopicsRequest.Topic::name,
                         topic -> {
+                            if (!context.isFromBroker() && !mayCreate(context.access(), topic.name())) {
+                                throw new RefusedException(ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+                            }
                             TopicBatch.requireModest(total);
                             NewTopic wanted = parse(topic);
                             return controller
                                     .createTopic(wanted, request.validateOnly(), request.timeoutMs())
-                                    .thenApplyAsync(assignment -> created(wanted, assignment), context.loop());
+                                    .thenApplyAsync(
+                                            assignment -> created(wanted, assignment, context.access()),
+                                            context.loop());
                         },
                         (topic, refusal) -> refused(topic, refusal.error()).errorMessage(refusal.getMessage()))
                 .thenApply(new CreateTopicsResponse()::topics);
@@ -109,12 +135,15 @@ final class CreateTopicsHandler implements ApiHandler<CreateTopicsRequest, Creat
         return overrides;
     }
 
-    private CreateTopicsResponse.Topic created(NewTopic topic, TopicAssignment assignment) {
-        return new CreateTopicsResponse.Topic()
+    private CreateTopicsResponse.Topic created(NewTopic topic, TopicAssignment assignment, Access access) {
+        var created = new CreateTopicsResponse.Topic()
                 .name(topic.name())
                 .topicId(assignment.id())
-                .errorMessage(null)
-                .numPartitions(assignment.replicas().size())
+                .errorMessage(null);
+        if (!access.allows(DESCRIBE_CONFIGS, ResourceType.TOPIC, topic.name())) {
+            return created.topicConfigErrorCode(ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+        }
+        return created.numPartitions(assignment.replicas().size())
                 .replicationFactor(assignment.replicas().get(0).size())
                 .configs(DescribedSetting.ofTopic(config, topic.overrides()).stream()
                         .map(setting -> new CreateTopicsResponse.Config()

@@ -1,9 +1,13 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DELETE;
+
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.DeleteGroupsRequest;
 import dev.odradek.protocol.message.DeleteGroupsResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.network.RequestContext;
 import java.util.concurrent.CompletableFuture;
@@ -22,10 +26,18 @@ final class DeleteGroupsHandler implements ApiHandler<DeleteGroupsRequest, Delet
     }
 
     @Override
+    public Permission permission(DeleteGroupsRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<DeleteGroupsResponse> handle(DeleteGroupsRequest request, RequestContext context) {
         return EachEntry.answer(
                         request.groupsNames().stream().distinct().toList(),
-                        groupId -> groups.delete(groupId).thenApply(error -> result(groupId, error)),
+                        groupId -> {
+                            context.access().require(DELETE, ResourceType.GROUP, groupId);
+                            return groups.delete(groupId).thenApply(error -> result(groupId, error));
+                        },
                         DeleteGroupsHandler::result)
                 .thenApply(results -> new DeleteGroupsResponse().results(results));
     }

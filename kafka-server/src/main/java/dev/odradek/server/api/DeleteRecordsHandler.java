@@ -1,11 +1,16 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DELETE;
+
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.DeleteRecordsRequest;
 import dev.odradek.protocol.message.DeleteRecordsResponse;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.config.TopicKeys;
 import dev.odradek.server.log.PartitionLog;
 import dev.odradek.server.network.RequestContext;
@@ -30,14 +35,21 @@ record DeleteRecordsHandler(Replicas replicas, Executor workers)
     }
 
     @Override
-    public CompletableFuture<DeleteRecordsResponse> handle(DeleteRecordsRequest request, RequestContext context) {
-        return CompletableFuture.supplyAsync(() -> deleteAll(request), workers).thenCompose(followed -> followed);
+    public Permission permission(DeleteRecordsRequest request, int version) {
+        return Permission.BY_ENTRY;
     }
 
-    private CompletableFuture<DeleteRecordsResponse> deleteAll(DeleteRecordsRequest request) {
+    @Override
+    public CompletableFuture<DeleteRecordsResponse> handle(DeleteRecordsRequest request, RequestContext context) {
+        return CompletableFuture.supplyAsync(() -> deleteAll(request, context.access()), workers)
+                .thenCompose(followed -> followed);
+    }
+
+    private CompletableFuture<DeleteRecordsResponse> deleteAll(DeleteRecordsRequest request, Access access) {
         Map<Path, PartitionLog> oneForEachDirectory = new HashMap<>();
         CompletableFuture<DeleteRecordsResponse> response = answerEach(request, (id, offset) -> {
             try {
+                access.require(DELETE, ResourceType.TOPIC, id.topic());
                 Replica replica = replicas.require(id);
                 if (!replica.settings().get(TopicKeys.CLEANUP_POLICY).contains("delete")) {
                     throw new RefusedException(ErrorCode.POLICY_VIOLATION);

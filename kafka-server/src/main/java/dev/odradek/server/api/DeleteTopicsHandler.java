@@ -1,12 +1,20 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DELETE;
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
 import dev.odradek.common.Uuid;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.DeleteTopicsRequest;
 import dev.odradek.protocol.message.DeleteTopicsResponse;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.controller.Controller;
+import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.metadata.TopicInfo;
 import dev.odradek.server.network.RequestContext;
 import java.util.List;
 import java.util.Objects;
@@ -17,8 +25,10 @@ final class DeleteTopicsHandler implements ApiHandler<DeleteTopicsRequest, Delet
     private static final int FIRST_VERSION_WITH_DISABLED_ERROR = 3;
 
     private final Controller controller;
+    private final MetadataCache metadata;
 
-    DeleteTopicsHandler(Controller controller) {
+    DeleteTopicsHandler(Controller controller, MetadataCache metadata) {
+        this.metadata = metadata;
         this.controller = controller;
     }
 
@@ -28,11 +38,16 @@ final class DeleteTopicsHandler implements ApiHandler<DeleteTopicsRequest, Delet
     }
 
     @Override
+    public Permission permission(DeleteTopicsRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<DeleteTopicsResponse> handle(DeleteTopicsRequest request, RequestContext context) {
         return TopicBatch.change(
                         topicsOf(request),
                         topic -> Objects.requireNonNullElse(topic.name(), topic.topicId()),
-                        topic -> delete(topic, request.timeoutMs())
+                        topic -> delete(topic, request.timeoutMs(), context.access())
                                 .thenApply(deleted -> new DeleteTopicsResponse.Topic()
                                         .name(deleted.name())
                                         .topicId(deleted.assignment().id())),
@@ -50,15 +65,34 @@ final class DeleteTopicsHandler implements ApiHandler<DeleteTopicsRequest, Delet
                         .toList();
     }
 
-    private CompletableFuture<Controller.DeletedTopic> delete(DeleteTopicsRequest.Topic topic, int timeoutMs) {
+    private CompletableFuture<Controller.DeletedTopic> delete(
+            DeleteTopicsRequest.Topic topic, int timeoutMs, Access access) {
         String name = topic.name();
         if (name == null) {
+            TopicInfo known = metadata.view().topicsById().get(topic.topicId());
+            if (known != null) {
+                requireDelete(access, known.name());
+            } else if (!access.equals(Access.UNRESTRICTED)) {
+                // The controller may know it already, but ACLs go by name.
+                throw new RefusedException(ErrorCode.UNKNOWN_TOPIC_ID);
+            }
             return controller.deleteTopic(topic.topicId(), timeoutMs);
         }
         if (!topic.topicId().equals(Uuid.ZERO_UUID)) {
             throw new RefusedException(ErrorCode.INVALID_REQUEST, "Give either a topic's name or its id, not both.");
         }
+        requireDelete(access, name);
         return controller.deleteTopic(name, timeoutMs);
+    }
+
+    private void requireDelete(Access access, String name) {
+        access.require(DESCRIBE, ResourceType.TOPIC, name);
+        if (!access.check(DELETE, ResourceType.TOPIC, name)) {
+            throw new RefusedException(
+                    metadata.view().topics().containsKey(name)
+                            ? ErrorCode.TOPIC_AUTHORIZATION_FAILED
+                            : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+        }
     }
 
     private static DeleteTopicsResponse.Topic refused(DeleteTopicsRequest.Topic topic, ErrorCode error, int version) {

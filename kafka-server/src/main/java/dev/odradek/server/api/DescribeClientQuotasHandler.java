@@ -1,5 +1,7 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE_CONFIGS;
+
 import dev.odradek.common.quota.ClientQuotaEntity;
 import dev.odradek.common.quota.ClientQuotaFilterComponent;
 import dev.odradek.protocol.ErrorCode;
@@ -7,6 +9,7 @@ import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.DescribeClientQuotasRequest;
 import dev.odradek.protocol.message.DescribeClientQuotasRequest.Component;
 import dev.odradek.protocol.message.DescribeClientQuotasResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.quota.Quota;
 import dev.odradek.server.quota.StoredQuotas;
@@ -26,6 +29,11 @@ record DescribeClientQuotasHandler(StoredQuotas quotas, Executor workers)
     @Override
     public ApiKey api() {
         return ApiKey.DESCRIBE_CLIENT_QUOTAS;
+    }
+
+    @Override
+    public Permission permission(DescribeClientQuotasRequest request, int version) {
+        return Permission.onCluster(DESCRIBE_CONFIGS);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.DescribeClusterRequest;
 import dev.odradek.protocol.message.DescribeClusterResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.network.RequestContext;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +27,11 @@ final class DescribeClusterHandler implements ApiHandler<DescribeClusterRequest,
     }
 
     @Override
+    public Permission permission(DescribeClusterRequest request, int version) {
+        return Permission.NONE;
+    }
+
+    @Override
     public CompletableFuture<DescribeClusterResponse> handle(DescribeClusterRequest request, RequestContext context) {
         if (request.endpointType() != BROKER_ENDPOINTS) {
             return CompletableFuture.completedFuture(refuse(request, ErrorCode.INVALID_REQUEST, context.version())
@@ -41,7 +47,7 @@ final class DescribeClusterHandler implements ApiHandler<DescribeClusterRequest,
                             .port(address.port())
                             .rack(broker.rack())));
             return request.includeClusterAuthorizedOperations()
-                    ? response.clusterAuthorizedOperations(ClientView.CLUSTER_OPERATIONS)
+                    ? response.clusterAuthorizedOperations(AuthorizedOperations.onCluster(context.access()))
                     : response;
         });
     }

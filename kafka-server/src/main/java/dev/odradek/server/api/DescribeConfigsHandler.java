@@ -1,5 +1,7 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE_CONFIGS;
+
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.common.config.ConfigResource;
 import dev.odradek.protocol.ErrorCode;
@@ -10,6 +12,8 @@ import dev.odradek.protocol.message.DescribeConfigsResponse;
 import dev.odradek.protocol.message.DescribeConfigsResponse.Config;
 import dev.odradek.protocol.message.DescribeConfigsResponse.Resource;
 import dev.odradek.protocol.message.DescribeConfigsResponse.Synonym;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.ConfigSource;
 import dev.odradek.server.config.DescribedSetting;
@@ -32,8 +36,13 @@ record DescribeConfigsHandler(
     }
 
     @Override
+    public Permission permission(DescribeConfigsRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<DescribeConfigsResponse> handle(DescribeConfigsRequest request, RequestContext context) {
-        return CompletableFuture.supplyAsync(() -> describe(request), blocking);
+        return CompletableFuture.supplyAsync(() -> describe(request, context.access()), blocking);
     }
 
     @Override
@@ -41,7 +50,7 @@ record DescribeConfigsHandler(
         return refuseAll(request, new RefusedException(error));
     }
 
-    private DescribeConfigsResponse describe(DescribeConfigsRequest request) {
+    private DescribeConfigsResponse describe(DescribeConfigsRequest request, Access access) {
         // A change that another broker has acknowledged is then both shown and in force here.
         store.catchUp();
         List<String> topics = request.resources().stream()
@@ -54,7 +63,7 @@ record DescribeConfigsHandler(
             Map<String, Map<String, String>> stored = topics.isEmpty() ? Map.of() : store.readTopics(topics);
             return new DescribeConfigsResponse()
                     .results(request.resources().stream()
-                            .map(asked -> answer(request, asked, stored))
+                            .map(asked -> answer(request, asked, stored, access))
                             .toList());
         } catch (ZkException e) {
             return refuseAll(request, ConfigResources.unreachable(e));
@@ -64,11 +73,14 @@ record DescribeConfigsHandler(
     private Resource answer(
             DescribeConfigsRequest request,
             DescribeConfigsRequest.Resource asked,
-            Map<String, Map<String, String>> topics) {
+            Map<String, Map<String, String>> topics,
+            Access access) {
         List<String> keys = asked.configurationKeys();
+        ConfigResource resource = ConfigResources.of(asked.resourceType(), asked.resourceName());
         try {
+            ConfigResources.check(resource, brokerId, access, DESCRIBE_CONFIGS);
             return resultFor(asked)
-                    .configs(settingsOf(ConfigResources.of(asked.resourceType(), asked.resourceName()), topics).stream()
+                    .configs(settingsOf(resource, topics).stream()
                             .filter(setting -> keys == null || keys.isEmpty() || keys.contains(setting.name()))
                             .map(setting -> entry(request, setting))
                             .toList());
@@ -80,7 +92,7 @@ record DescribeConfigsHandler(
     }
 
     private List<DescribedSetting> settingsOf(ConfigResource resource, Map<String, Map<String, String>> topics) {
-        ConfigResources.check(resource, brokerId);
+
         if (resource.type() == ConfigResource.Type.BROKER_LOGGER) {
             return DescribedSetting.ofLoggers();
         }

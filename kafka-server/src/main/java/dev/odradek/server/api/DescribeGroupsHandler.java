@@ -1,9 +1,14 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.DescribeGroupsRequest;
 import dev.odradek.protocol.message.DescribeGroupsResponse;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.network.RequestContext;
 import java.util.List;
@@ -11,9 +16,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** Shows the state and members of groups. One that does not exist is Dead, which is not an error. */
 final class DescribeGroupsHandler implements ApiHandler<DescribeGroupsRequest, DescribeGroupsResponse> {
-    /** Without an authorizer all is allowed: a bit each for READ (3), DELETE (6) and DESCRIBE (8). */
-    private static final int GROUP_OPERATIONS = 0b1_0100_1000;
-
     private final GroupCoordinator groups;
 
     DescribeGroupsHandler(GroupCoordinator groups) {
@@ -26,16 +28,26 @@ final class DescribeGroupsHandler implements ApiHandler<DescribeGroupsRequest, D
     }
 
     @Override
+    public Permission permission(DescribeGroupsRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<DescribeGroupsResponse> handle(DescribeGroupsRequest request, RequestContext context) {
         // Each group once, or a small request could ask for a large group's members many times over.
         List<String> groupIds = request.groups().stream().distinct().toList();
-        return EachEntry.answer(groupIds, groups::describe, DescribeGroupsHandler::refusal)
-                .thenApply(answers -> {
-                    if (request.includeAuthorizedOperations()) {
-                        answers.forEach(group -> group.authorizedOperations(GROUP_OPERATIONS));
-                    }
-                    return new DescribeGroupsResponse().groups(answers);
-                });
+        return EachEntry.answer(
+                        groupIds,
+                        id -> describe(id, request.includeAuthorizedOperations(), context.access()),
+                        DescribeGroupsHandler::refusal)
+                .thenApply(new DescribeGroupsResponse()::groups);
+    }
+
+    private CompletableFuture<DescribeGroupsResponse.Group> describe(String id, boolean withOperations, Access access) {
+        access.require(DESCRIBE, ResourceType.GROUP, id);
+        return groups.describe(id)
+                .thenApply(group ->
+                        withOperations ? group.authorizedOperations(AuthorizedOperations.onGroup(access, id)) : group);
     }
 
     @Override

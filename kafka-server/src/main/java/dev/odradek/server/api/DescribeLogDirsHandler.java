@@ -1,10 +1,13 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.DescribeLogDirsRequest;
 import dev.odradek.protocol.message.DescribeLogDirsResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.log.DirectoryUsage;
 import dev.odradek.server.log.LogStore;
 import dev.odradek.server.network.RequestContext;
@@ -25,6 +28,11 @@ public record DescribeLogDirsHandler(LogStore logs, Executor workers)
     @Override
     public ApiKey api() {
         return ApiKey.DESCRIBE_LOG_DIRS;
+    }
+
+    @Override
+    public Permission permission(DescribeLogDirsRequest request, int version) {
+        return Permission.onCluster(DESCRIBE);
     }
 
     @Override

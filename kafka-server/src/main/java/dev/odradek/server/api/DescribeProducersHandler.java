@@ -1,6 +1,9 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.READ;
+
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
@@ -9,6 +12,8 @@ import dev.odradek.protocol.message.DescribeProducersResponse;
 import dev.odradek.protocol.message.DescribeProducersResponse.Partition;
 import dev.odradek.protocol.message.DescribeProducersResponse.Producer;
 import dev.odradek.protocol.message.DescribeProducersResponse.Topic;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.Replicas;
 import java.util.HashSet;
@@ -27,13 +32,19 @@ record DescribeProducersHandler(Replicas replicas, Executor workers)
     }
 
     @Override
-    public CompletableFuture<DescribeProducersResponse> handle(
-            DescribeProducersRequest request, RequestContext context) {
-        return CompletableFuture.supplyAsync(() -> answerEach(request, this::describe), workers);
+    public Permission permission(DescribeProducersRequest request, int version) {
+        return Permission.BY_ENTRY;
     }
 
-    private Partition describe(TopicPartition id) {
+    @Override
+    public CompletableFuture<DescribeProducersResponse> handle(
+            DescribeProducersRequest request, RequestContext context) {
+        return CompletableFuture.supplyAsync(() -> answerEach(request, id -> describe(id, context.access())), workers);
+    }
+
+    private Partition describe(TopicPartition id, Access access) {
         try {
+            access.require(READ, ResourceType.TOPIC, id.topic());
             return new Partition()
                     .activeProducers(replicas.require(id).log().producers().stream()
                             .map(producer -> new Producer()

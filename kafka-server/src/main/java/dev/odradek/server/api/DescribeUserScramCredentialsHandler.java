@@ -1,11 +1,14 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.DescribeUserScramCredentialsRequest;
 import dev.odradek.protocol.message.DescribeUserScramCredentialsResponse;
 import dev.odradek.protocol.message.DescribeUserScramCredentialsResponse.Credential;
 import dev.odradek.protocol.message.DescribeUserScramCredentialsResponse.User;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.zk.ConfigEntity;
 import dev.odradek.server.zk.ConfigStore;
@@ -30,6 +33,11 @@ record DescribeUserScramCredentialsHandler(ConfigStore store, Executor blocking)
     @Override
     public ApiKey api() {
         return ApiKey.DESCRIBE_USER_SCRAM_CREDENTIALS;
+    }
+
+    @Override
+    public Permission permission(DescribeUserScramCredentialsRequest request, int version) {
+        return Permission.onCluster(DESCRIBE);
     }
 
     @Override

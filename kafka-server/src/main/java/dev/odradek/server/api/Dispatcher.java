@@ -1,5 +1,7 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.CLUSTER_ACTION;
+
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.MalformedMessageException;
 import dev.odradek.protocol.Message;
@@ -23,7 +25,7 @@ import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What every request goes through: the version check, decoding, quotas, its handler, and turning failures into answers. */
+/** What every request goes through: the version check, decoding, quotas, permission, its handler, and errors. */
 public final class Dispatcher implements RequestSink {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
@@ -64,7 +66,7 @@ public final class Dispatcher implements RequestSink {
             ApiHandler<Q, R> handler, Request<?> decoded, RequestContext context) {
         @SuppressWarnings("unchecked") // It was decoded by the key that the handler declares.
         Q request = (Q) decoded;
-        if (handler.isFromBroker(request, context.version())) {
+        if (handler.claimsBroker(request, context) && context.access().allowsOnCluster(CLUSTER_ACTION)) {
             context.markAsFromBroker();
         } else {
             Meter meter = quotas.meterFor(context);
@@ -74,6 +76,7 @@ public final class Dispatcher implements RequestSink {
         }
         CompletableFuture<R> response;
         try {
+            handler.permission(request, context.version()).demandOf(context.access());
             response = handler.handle(request, context);
         } catch (RuntimeException e) {
             response = CompletableFuture.failedFuture(e);

@@ -17,13 +17,14 @@ final class EachEntry {
             List<G> entries, Function<G, CompletableFuture<A>> ask, BiFunction<G, ErrorCode, A> refuse) {
         List<CompletableFuture<A>> answers = new ArrayList<>();
         for (G entry : entries) {
-            answers.add(ask.apply(entry).exceptionally(failure -> {
-                RefusedException refusal = RefusedException.in(failure);
-                if (refusal == null) {
-                    throw new CompletionException(failure);
-                }
-                return refuse.apply(entry, refusal.error());
-            }));
+            answers.add(
+                    CompletableFuture.completedFuture(entry).thenCompose(ask).exceptionally(failure -> {
+                        RefusedException refusal = RefusedException.in(failure);
+                        if (refusal == null) {
+                            throw new CompletionException(failure);
+                        }
+                        return refuse.apply(entry, refusal.error());
+                    }));
         }
         return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
                 .thenApply(all -> answers.stream().map(CompletableFuture::join).toList());

@@ -1,5 +1,6 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.ALTER;
 import static java.util.Objects.requireNonNull;
 
 import dev.odradek.clients.internal.ByTopic;
@@ -10,6 +11,7 @@ import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ElectLeadersRequest;
 import dev.odradek.protocol.message.ElectLeadersResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.controller.Controller;
 import dev.odradek.server.controller.Outcome;
 import dev.odradek.server.network.RequestContext;
@@ -24,6 +26,11 @@ record ElectLeadersHandler(Controller controller) implements ApiHandler<ElectLea
     @Override
     public ApiKey api() {
         return ApiKey.ELECT_LEADERS;
+    }
+
+    @Override
+    public Permission permission(ElectLeadersRequest request, int version) {
+        return Permission.onCluster(ALTER);
     }
 
     @Override

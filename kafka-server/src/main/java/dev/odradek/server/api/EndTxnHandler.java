@@ -4,6 +4,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.EndTxnRequest;
 import dev.odradek.protocol.message.EndTxnResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.transaction.Producer;
 import dev.odradek.server.transaction.TransactionCoordinator;
@@ -20,6 +21,11 @@ final class EndTxnHandler implements ApiHandler<EndTxnRequest, EndTxnResponse> {
     @Override
     public ApiKey api() {
         return ApiKey.END_TXN;
+    }
+
+    @Override
+    public Permission permission(EndTxnRequest request, int version) {
+        return Permission.toTransact(request.transactionalId());
     }
 
     @Override

@@ -1,9 +1,15 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.CLUSTER_ACTION;
+
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.FetchRequest;
 import dev.odradek.protocol.message.FetchResponse;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.fetch.Fetches;
 import dev.odradek.server.network.RequestContext;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +24,22 @@ record FetchHandler(Fetches fetches) implements ApiHandler<FetchRequest, FetchRe
     }
 
     @Override
-    public boolean isFromBroker(FetchRequest request, int version) {
+    public Permission permission(FetchRequest request, int version) {
+        return isFromFollower(request) ? FetchHandler::demandOfFollower : Permission.BY_ENTRY;
+    }
+
+    @Override
+    public boolean claimsBroker(FetchRequest request, RequestContext context) {
+        return isFromFollower(request);
+    }
+
+    private static void demandOfFollower(Access access) {
+        if (!access.check(CLUSTER_ACTION, ResourceType.CLUSTER, Access.CLUSTER)) {
+            throw new RefusedException(ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+        }
+    }
+
+    private static boolean isFromFollower(FetchRequest request) {
         FetchRequest.ReplicaState state = request.replicaState();
         return (state == null ? request.replicaId() : state.replicaId()) >= 0;
     }
@@ -30,10 +51,13 @@ record FetchHandler(Fetches fetches) implements ApiHandler<FetchRequest, FetchRe
 
     @Override
     public FetchResponse refuse(FetchRequest request, ErrorCode error, int version) {
-        FetchResponse response = new FetchResponse().errorCode(error);
-        if (version < FIRST_VERSION_WITH_TOP_LEVEL_ERROR) {
+        boolean ofEachPartition =
+                version < FIRST_VERSION_WITH_TOP_LEVEL_ERROR || error == ErrorCode.TOPIC_AUTHORIZATION_FAILED;
+        FetchResponse response = new FetchResponse().errorCode(ofEachPartition ? ErrorCode.NONE : error);
+        if (ofEachPartition) {
             for (FetchRequest.Topic topic : request.topics()) {
-                FetchResponse.Topic refused = new FetchResponse.Topic().topic(topic.topic());
+                FetchResponse.Topic refused =
+                        new FetchResponse.Topic().topic(topic.topic()).topicId(topic.topicId());
                 for (FetchRequest.Partition asked : topic.partitions()) {
                     refused.partitions()
                             .add(new FetchResponse.Partition()

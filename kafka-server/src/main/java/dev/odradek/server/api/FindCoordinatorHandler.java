@@ -1,12 +1,17 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.network.HostPort;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.FindCoordinatorRequest;
 import dev.odradek.protocol.message.FindCoordinatorResponse;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.coordinator.CoordinatorRuntime;
 import dev.odradek.server.metadata.BrokerInfo;
 import dev.odradek.server.metadata.ClusterView;
@@ -38,18 +43,24 @@ final class FindCoordinatorHandler implements ApiHandler<FindCoordinatorRequest,
     }
 
     @Override
+    public Permission permission(FindCoordinatorRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<FindCoordinatorResponse> handle(FindCoordinatorRequest request, RequestContext context) {
         String topic = switch (request.keyType()) {
             case GROUP -> TopicNames.CONSUMER_OFFSETS;
             case TRANSACTION -> TopicNames.TRANSACTION_STATE;
             default -> throw new RefusedException(ErrorCode.INVALID_REQUEST, "Unknown key type " + request.keyType());
         };
-        ClusterView view = metadata.view();
-        if (!view.topics().containsKey(topic)) {
-            createMissingTopic.accept(topic);
-        }
-        return CompletableFuture.completedFuture(
-                respond(request, context.version(), key -> find(topic, key, view, context.listener())));
+        ResourceType type = request.keyType() == GROUP ? ResourceType.GROUP : ResourceType.TRANSACTIONAL_ID;
+        return CompletableFuture.completedFuture(respond(
+                request,
+                context.version(),
+                key -> context.access().check(DESCRIBE, type, key)
+                        ? find(topic, key, context.listener())
+                        : failure(key, Access.errorFor(type))));
     }
 
     @Override
@@ -57,8 +68,11 @@ final class FindCoordinatorHandler implements ApiHandler<FindCoordinatorRequest,
         return respond(request, version, key -> failure(key, error));
     }
 
-    private static FindCoordinatorResponse.Coordinator find(
-            String topic, String key, ClusterView view, String listener) {
+    private FindCoordinatorResponse.Coordinator find(String topic, String key, String listener) {
+        ClusterView view = metadata.view();
+        if (!view.topics().containsKey(topic)) {
+            createMissingTopic.accept(topic);
+        }
         TopicPartition id = CoordinatorRuntime.partitionOf(topic, key, view);
         PartitionInfo partition = id == null ? null : view.partition(id);
         BrokerInfo leader =

@@ -7,6 +7,7 @@ import dev.odradek.protocol.message.IncrementalAlterConfigsResponse;
 import dev.odradek.server.api.ConfigChanges.Change;
 import dev.odradek.server.api.ConfigChanges.Entry;
 import dev.odradek.server.api.ConfigChanges.Outcome;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,10 +22,15 @@ record IncrementalAlterConfigsHandler(ConfigChanges changes, Executor blocking)
     }
 
     @Override
+    public Permission permission(IncrementalAlterConfigsRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<IncrementalAlterConfigsResponse> handle(
             IncrementalAlterConfigsRequest request, RequestContext context) {
         return CompletableFuture.supplyAsync(
-                () -> answer(changes.make(read(request), request.validateOnly())), blocking);
+                () -> answer(changes.make(read(request), request.validateOnly(), context.access())), blocking);
     }
 
     @Override

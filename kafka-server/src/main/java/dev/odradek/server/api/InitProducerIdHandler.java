@@ -1,10 +1,15 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.IDEMPOTENT_WRITE;
+import static dev.odradek.common.acl.AclOperation.WRITE;
+
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.InitProducerIdRequest;
 import dev.odradek.protocol.message.InitProducerIdResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.controller.ProducerIds;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.transaction.Producer;
@@ -24,6 +29,19 @@ final class InitProducerIdHandler implements ApiHandler<InitProducerIdRequest, I
     @Override
     public ApiKey api() {
         return ApiKey.INIT_PRODUCER_ID;
+    }
+
+    @Override
+    public Permission permission(InitProducerIdRequest request, int version) {
+        String transactionalId = request.transactionalId();
+        if (transactionalId != null) {
+            return Permission.toTransact(transactionalId);
+        }
+        return access -> {
+            if (!access.allowsSome(WRITE, ResourceType.TOPIC)) {
+                Permission.onCluster(IDEMPOTENT_WRITE).demandOf(access);
+            }
+        };
     }
 
     @Override

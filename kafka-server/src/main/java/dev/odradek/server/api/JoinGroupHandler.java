@@ -1,9 +1,12 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.READ;
+
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.JoinGroupRequest;
 import dev.odradek.protocol.message.JoinGroupResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.group.Joiner;
 import dev.odradek.server.network.RequestContext;
@@ -21,6 +24,11 @@ final class JoinGroupHandler implements ApiHandler<JoinGroupRequest, JoinGroupRe
     @Override
     public ApiKey api() {
         return ApiKey.JOIN_GROUP;
+    }
+
+    @Override
+    public Permission permission(JoinGroupRequest request, int version) {
+        return Permission.onGroup(READ, request.groupId());
     }
 
     @Override

@@ -1,9 +1,12 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.READ;
+
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.LeaveGroupRequest;
 import dev.odradek.protocol.message.LeaveGroupResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.network.RequestContext;
 import java.util.List;
@@ -22,6 +25,11 @@ final class LeaveGroupHandler implements ApiHandler<LeaveGroupRequest, LeaveGrou
     @Override
     public ApiKey api() {
         return ApiKey.LEAVE_GROUP;
+    }
+
+    @Override
+    public Permission permission(LeaveGroupRequest request, int version) {
+        return Permission.onGroup(READ, request.groupId());
     }
 
     @Override

@@ -1,9 +1,14 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ListGroupsRequest;
 import dev.odradek.protocol.message.ListGroupsResponse;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.network.RequestContext;
 import java.util.List;
@@ -23,10 +28,19 @@ final class ListGroupsHandler implements ApiHandler<ListGroupsRequest, ListGroup
     }
 
     @Override
+    public Permission permission(ListGroupsRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<ListGroupsResponse> handle(ListGroupsRequest request, RequestContext context) {
+        Access access = context.access();
+        boolean seesAll = access.allowsOnCluster(DESCRIBE);
         return groups.list()
                 .thenApply(all -> new ListGroupsResponse()
                         .groups(all.stream()
+                                .filter(group ->
+                                        seesAll || access.allows(DESCRIBE, ResourceType.GROUP, group.groupId()))
                                 .filter(group -> passes(group.groupState(), request.statesFilter())
                                         && passes(group.groupType(), request.typesFilter()))
                                 .toList()));

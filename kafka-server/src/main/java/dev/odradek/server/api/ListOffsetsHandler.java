@@ -1,12 +1,16 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.ReplicaIds;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ListOffsetsRequest;
 import dev.odradek.protocol.message.ListOffsetsResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.log.TimedOffset;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.OffsetQuery;
@@ -30,15 +34,20 @@ record ListOffsetsHandler(Replicas replicas, Executor workers)
     }
 
     @Override
-    public boolean isFromBroker(ListOffsetsRequest request, int version) {
-        return request.replicaId() >= 0;
+    public Permission permission(ListOffsetsRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
+    public boolean claimsBroker(ListOffsetsRequest request, RequestContext context) {
+        return request.replicaId() >= 0 || BrokerApiHandler.hasBrokersClientId(context);
     }
 
     @Override
     public CompletableFuture<ListOffsetsResponse> handle(ListOffsetsRequest request, RequestContext context) {
         int version = context.version();
         Supplier<ListOffsetsResponse> answer =
-                () -> answerEach(request, (id, asked) -> lookUp(request, id, asked, version));
+                () -> answerEach(request, (id, asked) -> lookUp(request, id, asked, context));
         boolean mayBlock = version == 0
                 || request.topics().stream()
                         .flatMap(topic -> topic.partitions().stream())
@@ -49,12 +58,16 @@ record ListOffsetsHandler(Replicas replicas, Executor workers)
     }
 
     private ListOffsetsResponse.Partition lookUp(
-            ListOffsetsRequest request, TopicPartition id, ListOffsetsRequest.Partition asked, int version) {
+            ListOffsetsRequest request, TopicPartition id, ListOffsetsRequest.Partition asked, RequestContext context) {
+        int version = context.version();
         boolean debugger = request.replicaId() == ReplicaIds.DEBUGGER;
         Visibility visibility =
                 debugger ? Visibility.ALL : Visibility.of(request.replicaId(), request.isolationLevel());
         ListOffsetsResponse.Partition result = new ListOffsetsResponse.Partition();
         try {
+            if (!context.isFromBroker()) {
+                context.access().require(DESCRIBE, ResourceType.TOPIC, id.topic());
+            }
             Replica replica = replicas.require(id);
             Role role = debugger
                     ? replica.role(asked.currentLeaderEpoch())

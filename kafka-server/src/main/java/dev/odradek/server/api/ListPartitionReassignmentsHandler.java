@@ -1,11 +1,14 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
 import dev.odradek.clients.internal.ByTopic;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ListPartitionReassignmentsRequest;
 import dev.odradek.protocol.message.ListPartitionReassignmentsRequest.Topic;
 import dev.odradek.protocol.message.ListPartitionReassignmentsResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.controller.Controller;
 import dev.odradek.server.network.RequestContext;
 import java.util.List;
@@ -17,6 +20,11 @@ record ListPartitionReassignmentsHandler(Controller controller)
     @Override
     public ApiKey api() {
         return ApiKey.LIST_PARTITION_REASSIGNMENTS;
+    }
+
+    @Override
+    public Permission permission(ListPartitionReassignmentsRequest request, int version) {
+        return Permission.onCluster(DESCRIBE);
     }
 
     @Override

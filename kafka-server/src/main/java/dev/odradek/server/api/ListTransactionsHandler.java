@@ -1,9 +1,14 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ListTransactionsRequest;
 import dev.odradek.protocol.message.ListTransactionsResponse;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.transaction.TransactionCoordinator;
 import java.util.concurrent.CompletableFuture;
@@ -22,8 +27,19 @@ final class ListTransactionsHandler implements ApiHandler<ListTransactionsReques
     }
 
     @Override
+    public Permission permission(ListTransactionsRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<ListTransactionsResponse> handle(ListTransactionsRequest request, RequestContext context) {
-        return transactions.list(request);
+        Access access = context.access();
+        return transactions
+                .list(request)
+                .thenApply(all -> all.transactionStates(all.transactionStates().stream()
+                        .filter(state ->
+                                access.allows(DESCRIBE, ResourceType.TRANSACTIONAL_ID, state.transactionalId()))
+                        .toList()));
     }
 
     @Override

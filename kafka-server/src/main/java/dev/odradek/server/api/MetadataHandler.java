@@ -1,11 +1,16 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
 import dev.odradek.common.Uuid;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.MetadataRequest;
 import dev.odradek.protocol.message.MetadataResponse;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.controller.TopicCreator;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.PartitionInfo;
@@ -42,18 +47,26 @@ final class MetadataHandler implements ApiHandler<MetadataRequest, MetadataRespo
     }
 
     @Override
+    public Permission permission(MetadataRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<MetadataResponse> handle(MetadataRequest request, RequestContext context) {
         int version = context.version();
         if (version < FIRST_VERSION_WITH_IDS && named(request).stream().anyMatch(topic -> topic.name() == null)) {
             throw new RefusedException(ErrorCode.INVALID_REQUEST);
         }
-        return ClientView.of(metadata, context.listener()).thenApply(view -> answer(request, version, view));
+        return ClientView.of(metadata, context.listener())
+                .thenApply(view -> answer(request, version, view, context.access()));
     }
 
-    private MetadataResponse answer(MetadataRequest request, int version, ClientView view) {
+    private MetadataResponse answer(MetadataRequest request, int version, ClientView view, Access access) {
         List<MetadataResponse.Topic> topics = new ArrayList<>();
         if (request.topics() == null || (version == 0 && named(request).isEmpty())) {
-            view.cluster().topics().values().forEach(topic -> topics.add(describe(topic, version, view)));
+            view.cluster().topics().values().stream()
+                    .filter(topic -> access.allows(DESCRIBE, ResourceType.TOPIC, topic.name()))
+                    .forEach(topic -> topics.add(describe(topic, version, view)));
         }
         Set<Object> seen = new HashSet<>();
         for (MetadataRequest.Topic asked : named(request)) {
@@ -67,16 +80,25 @@ final class MetadataHandler implements ApiHandler<MetadataRequest, MetadataRespo
             TopicInfo topic = byId
                     ? view.cluster().topicsById().get(asked.topicId())
                     : view.cluster().topics().get(name);
-            if (topic != null) {
+            String resource = topic != null ? topic.name() : byId ? null : name;
+            if (resource != null && !access.check(DESCRIBE, ResourceType.TOPIC, resource)) {
+                // The same whether or not a topic of that name exists.
+                topics.add(failed(asked, ErrorCode.TOPIC_AUTHORIZATION_FAILED).name(byId ? null : name));
+            } else if (topic != null) {
                 topics.add(describe(topic, version, view));
             } else if (byId || name == null) {
                 topics.add(failed(asked, ErrorCode.UNKNOWN_TOPIC_ID).name(null));
             } else {
-                topics.add(failed(asked, onMissing(name, request, view)));
+                topics.add(failed(asked, onMissing(name, request, view, access)));
             }
         }
         if (request.includeTopicAuthorizedOperations()) {
-            topics.forEach(topic -> topic.topicAuthorizedOperations(ClientView.TOPIC_OPERATIONS));
+            for (MetadataResponse.Topic topic : topics) {
+                String name = topic.name();
+                if (name != null && topic.errorCode() != ErrorCode.TOPIC_AUTHORIZATION_FAILED) {
+                    topic.topicAuthorizedOperations(AuthorizedOperations.onTopic(access, name));
+                }
+            }
         }
         MetadataResponse response = new MetadataResponse()
                 .clusterId(clusterId)
@@ -88,11 +110,11 @@ final class MetadataHandler implements ApiHandler<MetadataRequest, MetadataRespo
                         .port(address.port())
                         .rack(broker.rack())));
         return request.includeClusterAuthorizedOperations()
-                ? response.clusterAuthorizedOperations(ClientView.CLUSTER_OPERATIONS)
+                ? response.clusterAuthorizedOperations(AuthorizedOperations.onCluster(access))
                 : response;
     }
 
-    private ErrorCode onMissing(String name, MetadataRequest request, ClientView view) {
+    private ErrorCode onMissing(String name, MetadataRequest request, ClientView view, Access access) {
         if (TopicNames.problemWith(name) != null) {
             return ErrorCode.INVALID_TOPIC_EXCEPTION;
         }
@@ -100,9 +122,12 @@ final class MetadataHandler implements ApiHandler<MetadataRequest, MetadataRespo
             // No controller has spoken, so the topic may well exist.
             return ErrorCode.LEADER_NOT_AVAILABLE;
         }
-        return autoCreate && request.allowAutoTopicCreation()
+        if (!autoCreate || !request.allowAutoTopicCreation()) {
+            return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+        }
+        return CreateTopicsHandler.mayCreate(access, name)
                 ? creator.createMissing(name)
-                : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+                : ErrorCode.TOPIC_AUTHORIZATION_FAILED;
     }
 
     private static MetadataResponse.Topic describe(TopicInfo topic, int version, ClientView view) {

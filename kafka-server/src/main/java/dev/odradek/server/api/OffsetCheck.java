@@ -1,15 +1,26 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.READ;
+
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.OffsetCommitValue;
+import dev.odradek.server.auth.Access;
 import dev.odradek.server.metadata.MetadataCache;
 import java.util.Map;
 
 /** What an offset must pass to be committed, in a transaction or outside one. */
 record OffsetCheck(MetadataCache metadata, int maxMetadataLength) {
     /** Adds the offset to {@code admitted}, or returns why not. */
-    ErrorCode admit(TopicPartition id, OffsetCommitValue value, Map<TopicPartition, OffsetCommitValue> admitted) {
+    ErrorCode admit(
+            Access access,
+            TopicPartition id,
+            OffsetCommitValue value,
+            Map<TopicPartition, OffsetCommitValue> admitted) {
+        if (!access.check(READ, ResourceType.TOPIC, id.topic())) {
+            return ErrorCode.TOPIC_AUTHORIZATION_FAILED;
+        }
         if (metadata.view().partition(id) == null) {
             return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
         }

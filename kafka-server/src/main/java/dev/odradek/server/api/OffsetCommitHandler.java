@@ -1,5 +1,7 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.READ;
+
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
@@ -7,6 +9,7 @@ import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.OffsetCommitRequest;
 import dev.odradek.protocol.message.OffsetCommitResponse;
 import dev.odradek.protocol.message.OffsetCommitValue;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.network.RequestContext;
 import java.util.LinkedHashMap;
@@ -34,6 +37,11 @@ final class OffsetCommitHandler implements ApiHandler<OffsetCommitRequest, Offse
     }
 
     @Override
+    public Permission permission(OffsetCommitRequest request, int version) {
+        return Permission.onGroup(READ, request.groupId());
+    }
+
+    @Override
     public CompletableFuture<OffsetCommitResponse> handle(OffsetCommitRequest request, RequestContext context) {
         if (context.version() == 0) {
             throw new RefusedException(
@@ -43,7 +51,8 @@ final class OffsetCommitHandler implements ApiHandler<OffsetCommitRequest, Offse
         Map<TopicPartition, OffsetCommitValue> values = new LinkedHashMap<>();
         OffsetCommitResponse response = respond(
                 request,
-                (id, partition) -> offsets.admit(id, toValue(partition, request.retentionTimeMs(), nowMs), values));
+                (id, partition) -> offsets.admit(
+                        context.access(), id, toValue(partition, request.retentionTimeMs(), nowMs), values));
         return groups.commit(request, values).thenApply(outcome -> withOutcome(response, outcome));
     }
 

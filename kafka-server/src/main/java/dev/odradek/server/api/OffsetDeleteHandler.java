@@ -1,10 +1,15 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DELETE;
+import static dev.odradek.common.acl.AclOperation.READ;
+
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.OffsetDeleteRequest;
 import dev.odradek.protocol.message.OffsetDeleteResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.metadata.ClusterView;
 import dev.odradek.server.metadata.MetadataCache;
@@ -29,16 +34,27 @@ final class OffsetDeleteHandler implements ApiHandler<OffsetDeleteRequest, Offse
     }
 
     @Override
+    public Permission permission(OffsetDeleteRequest request, int version) {
+        return Permission.onGroup(DELETE, request.groupId());
+    }
+
+    @Override
     public CompletableFuture<OffsetDeleteResponse> handle(OffsetDeleteRequest request, RequestContext context) {
         ClusterView view = metadata.view();
         Set<TopicPartition> existing = new HashSet<>();
+        Set<String> denied = new HashSet<>();
         for (OffsetDeleteRequest.Topic topic : request.topics()) {
+            if (!context.access().check(READ, ResourceType.TOPIC, topic.name())) {
+                denied.add(topic.name());
+                continue;
+            }
             topic.partitions().stream()
                     .map(partition -> new TopicPartition(topic.name(), partition.partitionIndex()))
                     .filter(id -> view.partition(id) != null)
                     .forEach(existing::add);
         }
-        return groups.deleteOffsets(request.groupId(), existing).thenApply(kept -> respond(request, existing, kept));
+        return groups.deleteOffsets(request.groupId(), existing)
+                .thenApply(kept -> respond(request, denied, existing, kept));
     }
 
     @Override
@@ -47,9 +63,12 @@ final class OffsetDeleteHandler implements ApiHandler<OffsetDeleteRequest, Offse
     }
 
     private static OffsetDeleteResponse respond(
-            OffsetDeleteRequest request, Set<TopicPartition> existing, Set<TopicPartition> kept) {
+            OffsetDeleteRequest request, Set<String> denied, Set<TopicPartition> existing, Set<TopicPartition> kept) {
         OffsetDeleteResponse response = new OffsetDeleteResponse();
         for (OffsetDeleteRequest.Topic topic : request.topics()) {
+            ErrorCode otherwise = denied.contains(topic.name())
+                    ? ErrorCode.TOPIC_AUTHORIZATION_FAILED
+                    : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
             OffsetDeleteResponse.Topic answer = new OffsetDeleteResponse.Topic().name(topic.name());
             for (OffsetDeleteRequest.Partition partition : topic.partitions()) {
                 TopicPartition id = new TopicPartition(topic.name(), partition.partitionIndex());
@@ -57,7 +76,7 @@ final class OffsetDeleteHandler implements ApiHandler<OffsetDeleteRequest, Offse
                 answer.partitions()
                         .add(new OffsetDeleteResponse.Partition()
                                 .partitionIndex(id.partition())
-                                .errorCode(existing.contains(id) ? outcome : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION));
+                                .errorCode(existing.contains(id) ? outcome : otherwise));
             }
             response.topics().add(answer);
         }

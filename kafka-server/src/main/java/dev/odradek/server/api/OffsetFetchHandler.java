@@ -1,14 +1,22 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.OffsetFetchRequest;
 import dev.odradek.protocol.message.OffsetFetchResponse;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.network.RequestContext;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads committed offsets. A failure always shows as an error: a clean -1 would reset the consumer. */
 final class OffsetFetchHandler implements ApiHandler<OffsetFetchRequest, OffsetFetchResponse> {
@@ -27,18 +35,25 @@ final class OffsetFetchHandler implements ApiHandler<OffsetFetchRequest, OffsetF
     }
 
     @Override
+    public Permission permission(OffsetFetchRequest request, int version) {
+        return version < FIRST_VERSION_WITH_GROUPS
+                ? Permission.onGroup(DESCRIBE, request.groupId())
+                : Permission.BY_ENTRY;
+    }
+
+    @Override
     public CompletableFuture<OffsetFetchResponse> handle(OffsetFetchRequest request, RequestContext context) {
         if (context.version() == 0) {
             throw new RefusedException(
                     ErrorCode.UNSUPPORTED_VERSION, "Version 0 reads offsets from ZooKeeper; use a later one");
         }
         if (context.version() < FIRST_VERSION_WITH_GROUPS) {
-            return groups.fetchOffsets(request.groupId(), request.topics(), request.requireStable())
+            return offsets(request.groupId(), request.topics(), request.requireStable(), context.access())
                     .thenApply(topics -> new OffsetFetchResponse().topics(topics));
         }
         return EachEntry.answer(
                         request.groups(),
-                        group -> fetch(group, request.requireStable()),
+                        group -> fetch(group, request.requireStable(), context.access()),
                         (group, error) -> answerFor(group).errorCode(error))
                 .thenApply(answers -> new OffsetFetchResponse().groups(answers));
     }
@@ -54,9 +69,34 @@ final class OffsetFetchHandler implements ApiHandler<OffsetFetchRequest, OffsetF
         return response;
     }
 
-    private CompletableFuture<OffsetFetchResponse.Group> fetch(OffsetFetchRequest.Group group, boolean requireStable) {
-        return groups.fetchOffsets(group.groupId(), group.topics(), requireStable)
+    private CompletableFuture<OffsetFetchResponse.Group> fetch(
+            OffsetFetchRequest.Group group, boolean requireStable, Access access) {
+        access.require(DESCRIBE, ResourceType.GROUP, group.groupId());
+        return offsets(group.groupId(), group.topics(), requireStable, access)
                 .thenApply(topics -> answerFor(group).topics(topics));
+    }
+
+    /** A topic that the caller may not describe is refused if it is named, and otherwise left out. */
+    private CompletableFuture<List<OffsetFetchResponse.Topic>> offsets(
+            String groupId, @Nullable List<OffsetFetchRequest.Topic> named, boolean requireStable, Access access) {
+        if (named == null) {
+            return groups.fetchOffsets(groupId, null, requireStable)
+                    .thenApply(all -> all.stream()
+                            .filter(topic -> access.allows(DESCRIBE, ResourceType.TOPIC, topic.name()))
+                            .toList());
+        }
+        List<OffsetFetchRequest.Topic> allowed = new ArrayList<>();
+        List<OffsetFetchResponse.Topic> refused = new ArrayList<>();
+        for (OffsetFetchRequest.Topic topic : named) {
+            if (access.check(DESCRIBE, ResourceType.TOPIC, topic.name())) {
+                allowed.add(topic);
+            } else {
+                refused.add(refuseEachPartition(topic, ErrorCode.TOPIC_AUTHORIZATION_FAILED));
+            }
+        }
+        return groups.fetchOffsets(groupId, allowed, requireStable)
+                .thenApply(
+                        found -> Stream.concat(found.stream(), refused.stream()).toList());
     }
 
     private static OffsetFetchResponse.Group answerFor(OffsetFetchRequest.Group group) {

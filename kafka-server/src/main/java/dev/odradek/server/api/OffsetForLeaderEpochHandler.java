@@ -1,6 +1,10 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.CLUSTER_ACTION;
+import static dev.odradek.common.acl.AclOperation.DESCRIBE;
+
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
@@ -8,6 +12,8 @@ import dev.odradek.protocol.message.OffsetForLeaderEpochRequest;
 import dev.odradek.protocol.message.OffsetForLeaderEpochResponse;
 import dev.odradek.protocol.message.OffsetForLeaderEpochResponse.Partition;
 import dev.odradek.protocol.message.OffsetForLeaderEpochResponse.Topic;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.log.EpochEnd;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.Leadership;
@@ -25,18 +31,27 @@ record OffsetForLeaderEpochHandler(Replicas replicas)
     }
 
     @Override
-    public boolean isFromBroker(OffsetForLeaderEpochRequest request, int version) {
+    public Permission permission(OffsetForLeaderEpochRequest request, int version) {
+        return Permission.BY_ENTRY;
+    }
+
+    @Override
+    public boolean claimsBroker(OffsetForLeaderEpochRequest request, RequestContext context) {
         return request.replicaId() >= 0;
     }
 
     @Override
     public CompletableFuture<OffsetForLeaderEpochResponse> handle(
             OffsetForLeaderEpochRequest request, RequestContext context) {
-        return CompletableFuture.completedFuture(answerEach(request, this::lookUp));
+        return CompletableFuture.completedFuture(
+                answerEach(request, (id, asked) -> lookUp(id, asked, context.access())));
     }
 
-    private Partition lookUp(TopicPartition id, OffsetForLeaderEpochRequest.Partition asked) {
+    private Partition lookUp(TopicPartition id, OffsetForLeaderEpochRequest.Partition asked, Access access) {
         try {
+            if (!access.allowsOnCluster(CLUSTER_ACTION)) {
+                access.require(DESCRIBE, ResourceType.TOPIC, id.topic());
+            }
             Leadership leadership = replicas.require(id).leadership(asked.currentLeaderEpoch());
             EpochEnd end = leadership.log().endOfEpoch(asked.leaderEpoch());
             leadership.requireCurrent();

@@ -1,6 +1,9 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.WRITE;
+
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.BufferRecords;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
@@ -174,6 +177,7 @@ final class PendingProduce {
     }
 
     private Replica writableReplica(TopicPartition id) {
+        context.access().require(WRITE, ResourceType.TOPIC, id.topic());
         Replica replica = replicas.require(id);
         if (TopicNames.isInternal(id.topic())) {
             throw new RefusedException(

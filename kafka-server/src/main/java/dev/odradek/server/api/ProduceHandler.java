@@ -6,6 +6,7 @@ import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ProduceRequest;
 import dev.odradek.protocol.message.ProduceResponse;
 import dev.odradek.server.api.Dispatcher.CloseConnection;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.Replicas;
 import dev.odradek.server.replication.TransactionCheck;
@@ -21,6 +22,12 @@ record ProduceHandler(Replicas replicas, TransactionCheck transactions, Executor
     @Override
     public ApiKey api() {
         return ApiKey.PRODUCE;
+    }
+
+    @Override
+    public Permission permission(ProduceRequest request, int version) {
+        String transactionalId = request.transactionalId();
+        return transactionalId == null ? Permission.BY_ENTRY : Permission.toTransact(transactionalId);
     }
 
     @Override

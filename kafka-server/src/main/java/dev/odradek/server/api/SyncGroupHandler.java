@@ -1,9 +1,12 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.READ;
+
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.SyncGroupRequest;
 import dev.odradek.protocol.message.SyncGroupResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.network.RequestContext;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +23,11 @@ final class SyncGroupHandler implements ApiHandler<SyncGroupRequest, SyncGroupRe
     @Override
     public ApiKey api() {
         return ApiKey.SYNC_GROUP;
+    }
+
+    @Override
+    public Permission permission(SyncGroupRequest request, int version) {
+        return Permission.onGroup(READ, request.groupId());
     }
 
     @Override

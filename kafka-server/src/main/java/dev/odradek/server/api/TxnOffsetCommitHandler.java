@@ -1,11 +1,14 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.READ;
+
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.OffsetCommitValue;
 import dev.odradek.protocol.message.TxnOffsetCommitRequest;
 import dev.odradek.protocol.message.TxnOffsetCommitResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.TransactionCheck;
@@ -36,11 +39,16 @@ final class TxnOffsetCommitHandler implements ApiHandler<TxnOffsetCommitRequest,
     }
 
     @Override
+    public Permission permission(TxnOffsetCommitRequest request, int version) {
+        return Permission.toTransact(request.transactionalId()).and(Permission.onGroup(READ, request.groupId()));
+    }
+
+    @Override
     public CompletableFuture<TxnOffsetCommitResponse> handle(TxnOffsetCommitRequest request, RequestContext context) {
         long nowMs = System.currentTimeMillis();
         Map<TopicPartition, OffsetCommitValue> values = new LinkedHashMap<>();
-        TxnOffsetCommitResponse response =
-                respond(request, (id, partition) -> offsets.admit(id, toValue(partition, nowMs), values));
+        TxnOffsetCommitResponse response = respond(
+                request, (id, partition) -> offsets.admit(context.access(), id, toValue(partition, nowMs), values));
         return groups.commitInTransaction(request, values, transactions).thenApply(outcome -> {
             response.topics().stream()
                     .flatMap(topic -> topic.partitions().stream())

@@ -1,9 +1,12 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.ALTER;
+
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.UpdateFeaturesRequest;
 import dev.odradek.protocol.message.UpdateFeaturesResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -14,6 +17,11 @@ record UpdateFeaturesHandler(BooleanSupplier isController)
     @Override
     public ApiKey api() {
         return ApiKey.UPDATE_FEATURES;
+    }
+
+    @Override
+    public Permission permission(UpdateFeaturesRequest request, int version) {
+        return Permission.onCluster(ALTER);
     }
 
     @Override

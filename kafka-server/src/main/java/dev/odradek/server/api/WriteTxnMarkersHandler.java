@@ -1,9 +1,13 @@
 package dev.odradek.server.api;
 
+import static dev.odradek.common.acl.AclOperation.ALTER;
+import static dev.odradek.common.acl.AclOperation.CLUSTER_ACTION;
+
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.WriteTxnMarkersRequest;
 import dev.odradek.protocol.message.WriteTxnMarkersResponse;
+import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.Markers;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +18,15 @@ record WriteTxnMarkersHandler(Markers markers)
     @Override
     public ApiKey api() {
         return ApiKey.WRITE_TXN_MARKERS;
+    }
+
+    @Override
+    public Permission permission(WriteTxnMarkersRequest request, int version) {
+        return access -> {
+            if (!access.allowsOnCluster(ALTER)) {
+                Permission.onCluster(CLUSTER_ACTION).demandOf(access);
+            }
+        };
     }
 
     @Override

@@ -1,11 +1,15 @@
 package dev.odradek.server.fetch;
 
+import static dev.odradek.common.acl.AclOperation.READ;
+
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.FetchRequest;
 import dev.odradek.protocol.message.FetchResponse;
+import dev.odradek.server.auth.Access;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.TopicInfo;
 import dev.odradek.server.replication.Replica;
@@ -52,9 +56,13 @@ final class Cursor implements ReplicaWatcher {
     }
 
     /** Finds the replica and watches it, before the caller looks at it, so that no change is missed. */
-    Replica attach(Replicas replicas, MetadataCache metadata) {
+    Replica attach(Replicas replicas, MetadataCache metadata, Access access) {
         if (id == null) {
             id = new TopicPartition(session.reader.usesTopicIds() ? nameIn(metadata) : key.topic, key.partition);
+        }
+        if (!session.reader.isFollower()) {
+            // At each read, so that a session does not outlast the ACL that allowed it.
+            access.require(READ, ResourceType.TOPIC, id.topic());
         }
         Replica replica = replicas.require(id);
         if (!replica.equals(watched)) {

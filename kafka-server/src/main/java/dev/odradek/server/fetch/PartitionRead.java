@@ -4,6 +4,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.FetchRequest;
 import dev.odradek.protocol.message.FetchResponse;
+import dev.odradek.server.auth.Access;
 import dev.odradek.server.config.TopicKeys;
 import dev.odradek.server.log.Abort;
 import dev.odradek.server.log.EpochEnd;
@@ -49,13 +50,13 @@ final class PartitionRead {
     private boolean atFollower;
     private LogSlice slice = LogSlice.EMPTY;
 
-    PartitionRead(Cursor cursor, Reader reader, Fetches.Sources sources) {
+    PartitionRead(Cursor cursor, Reader reader, Access access, Fetches.Sources sources) {
         this.cursor = cursor;
         this.reader = reader;
         this.position = cursor.position();
         this.answer = new FetchResponse.Partition().partitionIndex(cursor.key.partition());
         try {
-            locate(cursor.attach(sources.replicas(), sources.metadata()), sources);
+            locate(cursor.attach(sources.replicas(), sources.metadata(), access), sources);
         } catch (RefusedException e) {
             fail(e.error());
         }

@@ -62,7 +62,7 @@ final class PendingFetch {
         wokenMeanwhile = false;
         try {
             for (Cursor cursor : session.activeCursors()) {
-                reads.add(new PartitionRead(cursor, session.reader, sources));
+                reads.add(new PartitionRead(cursor, session.reader, context.access(), sources));
             }
             if (readRecords(false)) {
                 answerOrWait();

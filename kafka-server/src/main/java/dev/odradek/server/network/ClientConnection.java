@@ -1,5 +1,6 @@
 package dev.odradek.server.network;
 
+import dev.odradek.common.security.auth.KafkaPrincipal;
 import dev.odradek.network.FrameDecoder;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.MalformedMessageException;
@@ -11,6 +12,8 @@ import dev.odradek.protocol.WireReader;
 import dev.odradek.protocol.WireWriter;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ApiVersionsResponse;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Authorizer;
 import dev.odradek.server.metrics.RequestMetrics;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -47,6 +50,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
     final Pause pause;
 
     private final RequestSink sink;
+    private final Authorizer authorizer;
     private final RequestMetrics metrics;
     private final Deque<Exchange> unanswered = new ArrayDeque<>();
     private final AtomicBoolean progressScheduled = new AtomicBoolean();
@@ -57,19 +61,31 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
     /** Time spent writing responses, which is charged with the next one. */
     private long unchargedNs;
 
+    private KafkaPrincipal principal = KafkaPrincipal.ANONYMOUS;
+    private Access access;
     private boolean aborted;
 
     /** What a broker's connections share. */
-    record Shared(RequestSink sink, RequestMemory memory, RequestMetrics metrics) {}
+    record Shared(RequestSink sink, Authorizer authorizer, RequestMemory memory, RequestMetrics metrics) {}
 
     ClientConnection(Channel channel, FrameDecoder decoder, InetSocketAddress peer, String listener, Shared shared) {
         this.channel = channel;
         this.peer = peer;
         this.listener = listener;
         this.sink = shared.sink;
+        this.authorizer = shared.authorizer;
+        this.access = authorizer.accessOf(principal, peer.getAddress());
         this.metrics = shared.metrics;
         this.backlog = new Backlog(channel, decoder, shared.memory.new Account(this::scheduleProgress), this::abort);
         this.pause = new Pause(channel.eventLoop(), progress);
+    }
+
+    Access accessOf(KafkaPrincipal caller) {
+        if (!caller.equals(principal)) {
+            principal = caller;
+            access = authorizer.accessOf(caller, peer.getAddress());
+        }
+        return access;
     }
 
     /** Serves nothing for this long. */

@@ -3,6 +3,8 @@ package dev.odradek.server.network;
 import dev.odradek.protocol.Message;
 import dev.odradek.protocol.Request;
 import dev.odradek.protocol.RequestHeader;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Identity;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -37,6 +39,8 @@ final class Exchange implements RequestContext {
     private static final CompletableFuture<Message> PENDING = new CompletableFuture<>();
 
     private final ClientConnection connection;
+    private final Identity identity;
+    private final Access access;
     private @Nullable ByteBuf frame;
     private @Nullable Runnable afterResponse;
     private @Nullable Runnable whenFollowed;
@@ -49,6 +53,8 @@ final class Exchange implements RequestContext {
             long arrivedNs,
             long startedNs) {
         this.connection = connection;
+        this.identity = Identity.of(connection.channel);
+        this.access = connection.accessOf(identity.principal());
         this.header = header;
         this.frame = frame;
         this.sizeBytes = sizeBytes;
@@ -67,8 +73,18 @@ final class Exchange implements RequestContext {
     }
 
     @Override
-    public String user() {
-        return "ANONYMOUS";
+    public Identity identity() {
+        return identity;
+    }
+
+    @Override
+    public Access access() {
+        return access;
+    }
+
+    @Override
+    public boolean isFromBroker() {
+        return fromBroker;
     }
 
     @Override

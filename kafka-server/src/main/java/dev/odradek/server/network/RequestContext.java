@@ -1,6 +1,8 @@
 package dev.odradek.server.network;
 
 import dev.odradek.protocol.Request;
+import dev.odradek.server.auth.Access;
+import dev.odradek.server.auth.Identity;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import java.net.InetAddress;
@@ -12,8 +14,13 @@ public interface RequestContext {
     /** Empty if the client sent none. */
     String clientId();
 
-    /** Who has logged in on the connection, or ANONYMOUS. */
-    String user();
+    Identity identity();
+
+    /** Any thread may use the result. */
+    Access access();
+
+    /** After {@link #markAsFromBroker}. */
+    boolean isFromBroker();
 
     InetAddress clientAddress();
 
@@ -26,7 +33,7 @@ public interface RequestContext {
     /** For state that lives as long as the connection. Handlers do not write to it. */
     Channel channel();
 
-    /** The request is a broker's, and is counted apart where a client can send the same. */
+    /** The request is a broker's: no quota applies, and it is counted apart where a client can send the same. */
     void markAsFromBroker();
 
     /** Charges the request, and later its response, and pauses the connection for as long as the meter says. */

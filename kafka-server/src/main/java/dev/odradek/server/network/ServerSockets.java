@@ -2,6 +2,7 @@ package dev.odradek.server.network;
 
 import dev.odradek.network.FrameDecoder;
 import dev.odradek.network.Transport;
+import dev.odradek.server.auth.Authorizer;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.config.Listener;
@@ -101,7 +102,10 @@ public final class ServerSockets implements AutoCloseable {
 
     /** {@code connectionRates} gives the quota of an address, or null. */
     public void serve(
-            RequestSink requests, Function<InetAddress, @Nullable RateLimit> connectionRates, Metrics metrics) {
+            RequestSink requests,
+            Authorizer authorizer,
+            Function<InetAddress, @Nullable RateLimit> connectionRates,
+            Metrics metrics) {
         long configuredBytes = config.get(BrokerKeys.QUEUED_MAX_REQUEST_BYTES);
         // The JVM allows as much direct memory as heap.
         RequestMemory memory = new RequestMemory(
@@ -109,7 +113,8 @@ public final class ServerSockets implements AutoCloseable {
         ConnectionLimits limits = new ConnectionLimits(config, connectionRates);
         metrics.gauge(GROUP.name("MemoryPoolUsed", "Bytes that large requests hold."), memory::usedBytes);
         metrics.gauge(GROUP.name("ConnectionCount", "Open connections."), limits::open);
-        service = new Service(limits, new ClientConnection.Shared(requests, memory, new RequestMetrics(metrics)));
+        service = new Service(
+                limits, new ClientConnection.Shared(requests, authorizer, memory, new RequestMetrics(metrics)));
     }
 
     @Override

@@ -54,12 +54,13 @@ public final class Quotas {
             return null;
         }
         Attribute<Resolved> kept = context.channel().attr(OF_CONNECTION);
+        String user = context.identity().principal().getName();
         Resolved resolved = kept.get();
         if (resolved == null
                 || resolved.edition != edition
                 || !resolved.clientId.equals(context.clientId())
-                || !resolved.user.equals(context.user())) {
-            resolved = resolve(context.user(), context.clientId());
+                || !resolved.user.equals(user)) {
+            resolved = resolve(user, context.clientId());
             kept.set(resolved);
         }
         return resolved.meter;

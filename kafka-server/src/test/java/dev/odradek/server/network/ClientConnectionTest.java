@@ -14,6 +14,7 @@ import dev.odradek.protocol.RequestHeader;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ApiVersionsRequest;
 import dev.odradek.protocol.message.ApiVersionsResponse;
+import dev.odradek.server.auth.Authorizer;
 import dev.odradek.server.metrics.Metrics;
 import dev.odradek.server.metrics.RequestMetrics;
 import io.netty.buffer.ByteBuf;
@@ -193,7 +194,7 @@ class ClientConnectionTest {
         EmbeddedChannel channel = new EmbeddedChannel();
         channel.freezeTime();
         FrameDecoder decoder = new FrameDecoder(LARGE);
-        var shared = new ClientConnection.Shared(sink, memory, new RequestMetrics(new Metrics()));
+        var shared = new ClientConnection.Shared(sink, Authorizer.NONE, memory, new RequestMetrics(new Metrics()));
         var peer = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         channel.pipeline().addLast(decoder, new ClientConnection(channel, decoder, peer, "PLAINTEXT", shared));
         channels.add(channel);
