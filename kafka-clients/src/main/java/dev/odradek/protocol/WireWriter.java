@@ -58,7 +58,7 @@ public final class WireWriter {
         try {
             contents.write(out, version);
             first.setInt(0, Math.toIntExact(out.finishedBytes + out.buffer.readableBytes() - Integer.BYTES));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             out.finishedParts.forEach(ReferenceCounted::release);
             out.buffer.release();
             throw e;
