@@ -12,12 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
-import org.apache.zookeeper.WatchedEvent;
-import org.apache.zookeeper.Watcher;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,8 +40,8 @@ public final class ConfigStore {
     /** The entities that had values when last read, so that one whose node has gone unnoticed can be reported. */
     private final Set<ConfigEntity> known = ConcurrentHashMap.newKeySet();
 
-    private final List<Consumer<ConfigEntity>> listeners = new ArrayList<>();
-    private @Nullable ConfigNotices notices;
+    private final List<Consumer<ConfigEntity>> listeners = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Notices notices;
 
     public ConfigStore(ZkClient zk) {
         this.zk = zk;
@@ -227,24 +226,23 @@ public final class ConfigStore {
     public synchronized void watch(Consumer<ConfigEntity> changed) {
         listeners.add(changed);
         if (notices == null) {
-            notices = zk.atStart(() -> new ConfigNotices(session));
-            new NoticeWatch().trigger.run();
+            notices = Notices.follow(
+                    zk,
+                    ConfigNotices.folder(paths),
+                    arrived -> ConfigNotices.entities(arrived).forEach(this::report),
+                    this::reportEverything);
         }
     }
 
     /** Has the listeners hear of every change that is complete by now, unless ZooKeeper is away. */
     public void catchUp() {
+        Notices followed = notices;
         try {
-            readNotices();
+            if (followed != null) {
+                followed.readNew();
+            }
         } catch (ZkException e) {
             LOG.debug("The notices are left to the watch", e);
-        }
-    }
-
-    private synchronized void readNotices() {
-        if (notices != null) {
-            session.catchUp();
-            notices.readNew(this::report, this::reportEverything);
         }
     }
 
@@ -269,20 +267,6 @@ public final class ConfigStore {
                 throw e;
             } catch (RuntimeException e) {
                 LOG.error("A change to {} could not be applied; going on with the others", entity, e);
-            }
-        }
-    }
-
-    private final class NoticeWatch implements Watcher {
-        private final Runnable trigger = zk.keepUp(() -> {
-            session.watch(paths.configChanges(), this);
-            readNotices();
-        });
-
-        @Override
-        public void process(WatchedEvent event) {
-            if (event.getType() == Event.EventType.NodeCreated) {
-                trigger.run();
             }
         }
     }

@@ -7,6 +7,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.FetchRequest;
 import dev.odradek.record.BatchBuilder;
 import dev.odradek.record.Compression;
+import dev.odradek.server.auth.Access;
 import dev.odradek.server.replication.LoneReplica;
 import dev.odradek.server.replication.Visibility;
 import dev.odradek.server.support.Pace;
@@ -31,6 +32,7 @@ class PartitionReadTest {
             PartitionRead read = new PartitionRead(
                     cursor,
                     consumer,
+                    Access.UNRESTRICTED,
                     new Fetches.Sources(
                             lone.replicas,
                             lone.metadata,

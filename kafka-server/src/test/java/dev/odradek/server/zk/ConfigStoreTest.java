@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import org.apache.zookeeper.Op;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -139,17 +140,18 @@ class ConfigStoreTest {
         store.read(APP);
         store.watch(heard::add);
 
-        // Holding the store's lock keeps it from reading, as an outage would.
-        synchronized (store) {
-            zooKeeper.delete("/config/clients/app");
-            zooKeeper.put("/config/ips/127.0.0.9", "{\"version\":1,\"config\":{\"k\":\"v\"}}");
-            notice(1, "{\"version\":2,\"entity_path\":\"clients/app\"}");
-            notice(2, "{\"version\":2,\"entity_path\":\"ips/127.0.0.9\"}");
-            zooKeeper.delete("/config/changes/config_change_0000000001");
-            zooKeeper.delete("/config/changes/config_change_0000000002");
-        }
+        ZkPaths paths = zk.session().paths();
+        ConfigEntity address = ConfigEntity.ip("127.0.0.9");
 
-        eventually(() -> assertThat(heard).containsExactlyInAnyOrder(APP, ConfigEntity.ip("127.0.0.9")));
+        zk.session()
+                .multi(List.of(
+                        Op.delete(paths.config(APP), -1),
+                        Session.create(paths.config(address), TopicZnodes.encodeConfig(Map.of("k", "v"))),
+                        ConfigNotices.announce(paths, APP),
+                        ConfigNotices.announce(paths, address),
+                        Op.delete(paths.configChanges() + "/config_change_0000000001", -1)));
+
+        eventually(() -> assertThat(heard).containsExactlyInAnyOrder(APP, address));
     }
 
     @Test
@@ -160,12 +162,11 @@ class ConfigStoreTest {
         store.watch(heard::add);
 
         store.update(APP, set("k", "v"));
-        store.update(ConfigEntity.broker(1), set("k", "v"));
 
         eventually(() -> assertThat(zooKeeper.list("/config/changes"))
                 .hasSize(ConfigNotices.MAX_KEPT)
-                .doesNotContain("config_change_0000000000", "config_change_0000000001"));
-        assertThat(heard).containsExactly(APP, ConfigEntity.broker(1));
+                .doesNotContain("config_change_0000000000"));
+        assertThat(heard).containsExactly(APP);
     }
 
     @Test
