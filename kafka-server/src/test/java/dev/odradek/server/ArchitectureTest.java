@@ -24,6 +24,7 @@ class ArchitectureTest {
             "replication",
             "log",
             "quota",
+            "login",
             "zk",
             "network",
             "auth",

@@ -1,0 +1,18 @@
+package dev.odradek.server.login;
+
+import dev.odradek.common.config.ConfigException;
+import dev.odradek.security.sasl.Mechanism;
+import dev.odradek.security.sasl.Scram;
+import java.util.function.Supplier;
+
+/** Where each mechanism's broker side is registered. */
+record ServerMechanisms(Supplier<ScramServer.Sources> scram) {
+    ServerMechanism create(Mechanism mechanism, ServerMechanism.Setup setup) {
+        return switch (mechanism) {
+            case PLAIN -> new PlainServer(setup);
+            case SCRAM_SHA_256 -> new ScramServer(Scram.SHA_256, scram.get());
+            case SCRAM_SHA_512 -> new ScramServer(Scram.SHA_512, scram.get());
+            default -> throw new ConfigException("This broker does not have the SASL mechanism " + mechanism);
+        };
+    }
+}
