@@ -72,6 +72,11 @@
           <artifactId>kafka-embedded</artifactId>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-pkitesting</artifactId>
+          <scope>test</scope>
+        </dependency>
         <!-- These two are for the examples in docs/clients.md. -->
         <dependency>
           <groupId>org.junit.platform</groupId>

@@ -3,9 +3,11 @@ package dev.odradek.tests.faults;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.odradek.tests.harness.Clients;
 import dev.odradek.tests.harness.Cluster;
 import dev.odradek.tests.harness.Patience;
 import dev.odradek.tests.harness.Segments;
+import dev.odradek.tests.harness.Server;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -27,12 +29,13 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  *
  * <p>Broker p leads partition p at first, and broker p + 1 is next in line.
  */
-final class Traffic implements AutoCloseable {
+public final class Traffic implements AutoCloseable {
     private static final int PARTITIONS = 3;
     private static final int RECORD_BYTES = 200;
     private static final int RECORDS_OF_PROGRESS = 300;
 
-    private final Cluster cluster;
+    private final Clients clients;
+    private final List<Server> brokers;
     private final String topic;
     private final KafkaProducer<byte[], byte[]> producer;
     private final ScheduledExecutorService sender = Executors.newSingleThreadScheduledExecutor();
@@ -40,14 +43,18 @@ final class Traffic implements AutoCloseable {
     private final Queue<String> problems = new ConcurrentLinkedQueue<>();
     private volatile long sentToEach;
 
-    /** Returns once records are flowing. */
     Traffic(Cluster cluster, String topic) {
-        this.cluster = cluster;
+        this(cluster.clients(), cluster.brokers(), topic);
+    }
+
+    /** Returns once records are flowing. */
+    public Traffic(Clients clients, List<Server> brokers, String topic) {
+        this.clients = clients;
+        this.brokers = brokers;
         this.topic = topic;
         var replicas = Map.of(0, List.of(0, 1, 2), 1, List.of(1, 2, 0), 2, List.of(2, 0, 1));
-        cluster.clients().createTopic(new NewTopic(topic, replicas).configs(Map.of("segment.bytes", "200000")));
-        producer = cluster.clients()
-                .producer(Map.of("acks", "all", "enable.idempotence", true, "request.timeout.ms", 5_000));
+        clients.createTopic(new NewTopic(topic, replicas).configs(Map.of("segment.bytes", "200000")));
+        producer = clients.producer(Map.of("acks", "all", "enable.idempotence", true, "request.timeout.ms", 5_000));
         sender.scheduleWithFixedDelay(this::sendToEachPartition, 0, 2, MILLISECONDS);
         awaitProgress();
     }
@@ -66,23 +73,23 @@ final class Traffic implements AutoCloseable {
     }
 
     /** Waits until every partition has acknowledged records that were sent after this call. */
-    void awaitProgress() {
+    public void awaitProgress() {
         long target = sentToEach + RECORDS_OF_PROGRESS;
         Patience.await("writes to every partition of " + topic)
                 .until(() -> IntStream.range(0, PARTITIONS).allMatch(p -> acknowledged.get(p) >= target));
         assertThat(problems.peek()).as("the first failed or misplaced write").isNull();
     }
 
-    int leaderOf(int partition) {
-        return cluster.clients().partitions(topic).get(partition).leader().id();
+    public int leaderOf(int partition) {
+        return clients.partitions(topic).get(partition).leader().id();
     }
 
     void awaitFullIsr() {
-        cluster.clients().awaitFullIsr(topic);
+        clients.awaitFullIsr(topic);
     }
 
     /** With all brokers up again: stops writing, and checks what consumers and the three disks have. */
-    void assertNothingLostOrRepeated() throws InterruptedException {
+    public void assertNothingLostOrRepeated() throws InterruptedException {
         awaitFullIsr();
         awaitProgress();
         sender.shutdown();
@@ -91,16 +98,15 @@ final class Traffic implements AutoCloseable {
         producer.flush();
         assertThat(problems.peek()).as("the first failed or misplaced write").isNull();
 
-        List<ConsumerRecord<byte[], byte[]>> records = cluster.clients().readAll(topic);
+        List<ConsumerRecord<byte[], byte[]>> records = clients.readAll(topic);
         assertThat(records.size()).isEqualTo(PARTITIONS * sentToEach);
         for (ConsumerRecord<byte[], byte[]> record : records) {
             assertThat(ByteBuffer.wrap(record.value()).getLong()).isEqualTo(record.offset());
         }
-        cluster.clients()
-                .partitions(topic)
+        clients.partitions(topic)
                 .forEach(partition -> Segments.awaitIdentical(
                         partition.replicas().stream()
-                                .map(node -> cluster.broker(node.id()))
+                                .map(node -> brokers.get(node.id()))
                                 .toList(),
                         topic,
                         partition.partition()));

@@ -23,8 +23,12 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Apache's 3.9.2 clients, through which tests arrange and inspect a cluster without trusting ours. */
-public record Clients(String bootstrapServers) {
+public record Clients(String bootstrapServers, Map<String, String> login) {
     private static final int ADMIN_TIMEOUT_S = 20;
+
+    public Clients(String bootstrapServers) {
+        this(bootstrapServers, Map.of());
+    }
 
     public KafkaProducer<byte[], byte[]> producer(Map<String, ?> settings) {
         return new KafkaProducer<>(with(settings), new ByteArraySerializer(), new ByteArraySerializer());
@@ -46,8 +50,10 @@ public record Clients(String bootstrapServers) {
         }
     }
 
-    private Map<String, Object> with(Map<String, ?> settings) {
-        Map<String, Object> all = new HashMap<>(settings);
+    /** All the settings of such a client, these among them. They suit our client too. */
+    public Map<String, Object> with(Map<String, ?> settings) {
+        Map<String, Object> all = new HashMap<>(login);
+        all.putAll(settings);
         all.put("bootstrap.servers", bootstrapServers);
         return all;
     }

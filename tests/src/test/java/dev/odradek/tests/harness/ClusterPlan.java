@@ -1,8 +1,11 @@
 package dev.odradek.tests.harness;
 
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -38,6 +41,7 @@ public final class ClusterPlan {
     private boolean racks;
     private boolean secondLogDir;
     private UnaryOperator<Program> limits = UnaryOperator.identity();
+    private SecurityPlan security = SecurityPlan.NONE;
     private Jvm jvm = Jvm.QUICK;
 
     ClusterPlan(List<Implementation> brokers) {
@@ -64,6 +68,18 @@ public final class ClusterPlan {
     /** Sets each broker's hard limit on open files. */
     public ClusterPlan withDescriptors(int count) {
         limits = program -> program.under("bash", "-c", "ulimit -n " + count + " && exec \"$@\"", "limited");
+        return this;
+    }
+
+    /** In place of the one PLAINTEXT listener. Brokers use the first among themselves. {@link Login} has the users. */
+    public ClusterPlan withListeners(Listener... listeners) {
+        security = new SecurityPlan(List.of(listeners), security.authorizer());
+        return this;
+    }
+
+    /** Turns ACLs on, for a cluster on ZooKeeper whose first listener tells users apart. */
+    public ClusterPlan withAuthorizer() {
+        security = new SecurityPlan(security.listeners(), true);
         return this;
     }
 
@@ -102,12 +118,20 @@ public final class ClusterPlan {
         for (int id = 0; id < brokers.size(); id++) {
             Map<String, Object> settings = brokerSettings();
             settings.putAll(membership);
+            security.brokerSettings().forEach(settings::putIfAbsent);
             if (racks) {
                 settings.put("broker.rack", "rack-" + id);
             }
-            servers.add(server(brokers.get(id), id, "PLAINTEXT", Ports.free(), settings, folder));
+            Map<Listener, Integer> ports = new LinkedHashMap<>();
+            security.listeners().forEach(listener -> ports.put(listener, Ports.free()));
+            settings.put(
+                    "listeners",
+                    security.listeners().stream()
+                            .map(name -> name + "://127.0.0.1:" + ports.get(name))
+                            .collect(joining(",")));
+            servers.add(server(brokers.get(id), id, ports, settings, folder));
         }
-        return new Cluster(folder, zooKeepers, controllers, servers);
+        return new Cluster(folder, zooKeepers, controllers, servers, security);
     }
 
     private Map<String, Object> brokerSettings() {
@@ -137,20 +161,20 @@ public final class ClusterPlan {
         Map<String, Object> settings = brokerSettings();
         settings.putAll(membership);
         settings.put("process.roles", "controller");
-        controllers.add(server(Implementation.APACHE_4, KRAFT_CONTROLLER_ID, "CONTROLLER", port, settings, folder));
+        settings.put("listeners", "CONTROLLER://127.0.0.1:" + port);
+        controllers.add(server(
+                Implementation.APACHE_4, KRAFT_CONTROLLER_ID, Map.of(Listener.PLAINTEXT, port), settings, folder));
         return membership;
     }
 
     private Server server(
             Implementation implementation,
             int id,
-            String listener,
-            int port,
+            Map<Listener, Integer> ports,
             Map<String, Object> settings,
             Path folder) {
         Path home = folder.resolve("broker-" + id);
         settings.put(implementation == Implementation.APACHE_4 ? "node.id" : "broker.id", id);
-        settings.put("listeners", listener + "://127.0.0.1:" + port);
         settings.put(
                 "log.dirs", home.resolve("data") + (secondLogDir ? "," + home.resolve(Server.SECOND_DATA_DIR) : ""));
         Object kraftClusterId = settings.remove("cluster.id");
@@ -163,7 +187,7 @@ public final class ClusterPlan {
         }
         return new Server(
                 id,
-                port,
+                ports,
                 home.resolve("data"),
                 () -> limits.apply(implementation.broker(file, jvm)),
                 implementation.startedMessage(id));

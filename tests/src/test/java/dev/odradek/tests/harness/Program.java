@@ -11,6 +11,9 @@ import java.util.List;
 public final class Program {
     private static final List<String> LAUNCHER_VARIABLES = List.of("JMX_PORT", "LOG_DIR", "JAVA_TOOL_OPTIONS");
 
+    /** Debian's own, which is the one that sees its python3-kafka package. */
+    private static final String PYTHON = System.getProperty("python", "/usr/bin/python3");
+
     private final String name;
     private final ProcessBuilder builder = new ProcessBuilder();
 
@@ -20,6 +23,12 @@ public final class Program {
         builder.environment().keySet().removeIf(key -> key.startsWith("KAFKA_") || LAUNCHER_VARIABLES.contains(key));
         env("JAVA_HOME", System.getProperty("java.home"));
         args(command);
+    }
+
+    /** One of the scripts in tests/clients. */
+    public static Program python(String script) {
+        return new Program(
+                "kafka-python", PYTHON, Folders.MODULE.resolve("clients").resolve(script));
     }
 
     /** Adds arguments. A collection among them adds each of its elements. */

@@ -1,6 +1,7 @@
 package dev.odradek.tests.harness;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** A broker, ZooKeeper server or KRaft controller, which keeps its port and its data through restarts. */
@@ -8,15 +9,17 @@ public final class Server {
     static final String SECOND_DATA_DIR = "more-data";
 
     private final int id;
-    private final int port;
+    private final Map<Listener, Integer> ports;
     private final Path dataDir;
     private final Supplier<Program> program;
     private final String startedMessage;
     private RunningProgram process;
 
-    Server(int id, int port, Path dataDir, Supplier<Program> program, String startedMessage) {
+    /** The first of the ports is its main one. */
+    public Server(
+            int id, Map<Listener, Integer> ports, Path dataDir, Supplier<Program> program, String startedMessage) {
         this.id = id;
-        this.port = port;
+        this.ports = ports;
         this.dataDir = dataDir;
         this.program = program;
         this.startedMessage = startedMessage;
@@ -27,11 +30,15 @@ public final class Server {
     }
 
     public int port() {
-        return port;
+        return ports.values().iterator().next();
     }
 
     public String address() {
-        return "127.0.0.1:" + port;
+        return "127.0.0.1:" + port();
+    }
+
+    public String address(Listener listener) {
+        return "127.0.0.1:" + ports.get(listener);
     }
 
     public Path dataDir() {

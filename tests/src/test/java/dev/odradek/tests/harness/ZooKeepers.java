@@ -34,7 +34,12 @@ public final class ZooKeepers implements AutoCloseable {
             settings.put("dataDir", home.resolve("data"));
             Path file = Folders.writeSettings(home.resolve("zoo.cfg"), settings);
             Folders.write(home.resolve("myid"), List.of(String.valueOf(id)));
-            servers.add(new Server(id, port, home.resolve("data"), () -> program(file), "ZooKeeper started"));
+            servers.add(new Server(
+                    id,
+                    Map.of(Listener.PLAINTEXT, port),
+                    home.resolve("data"),
+                    () -> program(file),
+                    "ZooKeeper started"));
         }
     }
 

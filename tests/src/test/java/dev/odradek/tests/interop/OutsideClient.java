@@ -23,9 +23,6 @@ enum OutsideClient {
     static final String FIELD_END = "<field>";
     static final String RECORD_END = "<record>";
 
-    /** Debian's own, which is the one that sees its python3-kafka package. */
-    private static final String PYTHON = System.getProperty("python", "/usr/bin/python3");
-
     List<String> codecs() {
         return this == KAFKAJS ? List.of("none", "gzip") : List.of("none", "gzip", "snappy", "lz4", "zstd");
     }
@@ -51,8 +48,7 @@ enum OutsideClient {
             case JAVA_3 -> ApacheKafka.V3.tool(JavaClientDriver.class.getName());
             case JAVA_4 -> ApacheKafka.V4.tool(JavaClientDriver.class.getName());
             case KCAT -> new Program("kcat", "kcat");
-            case KAFKA_PYTHON ->
-                new Program("kafka-python", PYTHON, Folders.MODULE.resolve("clients/kafka_python_client.py"));
+            case KAFKA_PYTHON -> Program.python("kafka_python_client.py");
             case KAFKAJS -> new Program("kafkajs", "node", Folders.MODULE.resolve("clients/kafkajs_client.js"));
         };
     }
