@@ -9,9 +9,10 @@ import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.configs.AdminConfigs;
-import dev.odradek.tools.configs.AdminQuotas;
+import dev.odradek.tools.configs.AdminCredentials;
 import dev.odradek.tools.configs.Alteration;
 import dev.odradek.tools.configs.ConfigAccess;
+import dev.odradek.tools.configs.CredentialChange;
 import dev.odradek.tools.configs.Description;
 import dev.odradek.tools.configs.EntityOptions;
 import dev.odradek.tools.configs.Selection;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "kafka-configs",
-        description = "Shows and changes the settings of topics and brokers, log levels, and quotas.")
+        description = "Shows and changes the settings of topics and brokers, log levels, quotas, and users' passwords.")
 public final class ConfigsCommand extends Tool {
     @Mixin
     private final ClusterOptions cluster = new ClusterOptions();
@@ -80,6 +81,8 @@ public final class ConfigsCommand extends Tool {
                     --add-config dev.odradek.server.controller=DEBUG
                 kafka-configs.sh --bootstrap-server localhost:9092 --alter --client billing \\
                     --add-config producer_byte_rate=1048576
+                kafka-configs.sh --bootstrap-server localhost:9092 --alter --user alice \\
+                    --add-config 'SCRAM-SHA-256=[iterations=8192,password=PASSWORD]'
                 # Straight in ZooKeeper, which works while brokers are down:
                 kafka-configs.sh --zookeeper localhost:2181 --alter --broker 0 --delete-config log.cleaner.threads
                 """;
@@ -95,19 +98,27 @@ public final class ConfigsCommand extends Tool {
             throw new ToolException("--alter needs --entity-name or --entity-default for each --entity-type.");
         }
         Alteration alteration = alter ? Alteration.parse(additionsFile, additions, deletions) : null;
+        // Brokers that log in to each other by SCRAM need their credentials before their first start.
+        boolean mayComeFirst = alteration != null
+                && CredentialChange.in(selection, alteration)
+                        .filter(CredentialChange::addsAny)
+                        .isPresent();
 
         // Only a broker knows its loggers, and what is inherited from its file.
         if (has("--zookeeper") && !all && !selection.isLoggers()) {
             if (commandConfig != null) {
                 warn("--command-config has no effect here, since no broker is asked");
             }
-            try (ZkClient zk = cluster.connectToZooKeeper()) {
+            try (ZkClient zk = cluster.connectToZooKeeper(mayComeFirst)) {
+                if (mayComeFirst && !zk.holdsCluster()) {
+                    warn("no broker has run here yet. The brokers' zookeeper.connect must have this same chroot");
+                }
                 run(new ZooKeeperConfigs(new ConfigStore(zk)), selection, alteration);
             }
         } else {
             try (Admin admin = cluster.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
                 run(
-                        selection.hasQuotas() ? new AdminQuotas(admin) : new AdminConfigs(admin, all),
+                        selection.hasQuotas() ? new AdminCredentials(admin) : new AdminConfigs(admin, all),
                         selection,
                         alteration);
             }

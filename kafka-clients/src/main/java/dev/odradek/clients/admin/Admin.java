@@ -10,6 +10,7 @@ import dev.odradek.common.quota.ClientQuotaAlteration;
 import dev.odradek.common.quota.ClientQuotaFilter;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -131,6 +132,25 @@ public interface Admin extends AutoCloseable {
 
     AlterClientQuotasResult alterClientQuotas(
             Collection<ClientQuotaAlteration> entries, AlterClientQuotasOptions options);
+
+    default DescribeUserScramCredentialsResult describeUserScramCredentials() {
+        return describeUserScramCredentials(null);
+    }
+
+    default DescribeUserScramCredentialsResult describeUserScramCredentials(@Nullable List<String> users) {
+        return describeUserScramCredentials(users, new DescribeUserScramCredentialsOptions());
+    }
+
+    /** With null or an empty list, of all users. */
+    DescribeUserScramCredentialsResult describeUserScramCredentials(
+            @Nullable List<String> users, DescribeUserScramCredentialsOptions options);
+
+    default AlterUserScramCredentialsResult alterUserScramCredentials(List<UserScramCredentialAlteration> alterations) {
+        return alterUserScramCredentials(alterations, new AlterUserScramCredentialsOptions());
+    }
+
+    AlterUserScramCredentialsResult alterUserScramCredentials(
+            List<UserScramCredentialAlteration> alterations, AlterUserScramCredentialsOptions options);
 
     default AlterConfigsResult alterConfigs(Map<ConfigResource, Config> configs) {
         return alterConfigs(configs, new AlterConfigsOptions());

@@ -143,6 +143,20 @@ public final class KafkaAdminClient extends AdminClient {
     }
 
     @Override
+    public DescribeUserScramCredentialsResult describeUserScramCredentials(
+            @Nullable List<String> users, DescribeUserScramCredentialsOptions options) {
+        return new DescribeUserScramCredentialsResult(
+                new KafkaFuture<>(new CredentialCalls(links, deadline(options)).describe(users)));
+    }
+
+    @Override
+    public AlterUserScramCredentialsResult alterUserScramCredentials(
+            List<UserScramCredentialAlteration> alterations, AlterUserScramCredentialsOptions options) {
+        return new AlterUserScramCredentialsResult(
+                published(new CredentialCalls(links, deadline(options)).alter(alterations)));
+    }
+
+    @Override
     public DescribeFeaturesResult describeFeatures(DescribeFeaturesOptions options) {
         return new DescribeFeaturesResult(new KafkaFuture<>(new FeatureCalls(links, deadline(options)).describe()));
     }

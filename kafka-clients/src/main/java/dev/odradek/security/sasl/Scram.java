@@ -20,8 +20,10 @@ public enum Scram {
 
     public static final int MIN_ITERATIONS = 4096;
 
-    /** The most that a new credential may have. */
-    public static final int MAX_ITERATIONS = 16384;
+    private static final int MAX_ITERATIONS = 16384;
+
+    public static final String ITERATIONS_RULE =
+            "A credential takes " + MIN_ITERATIONS + " to " + MAX_ITERATIONS + " iterations.";
 
     private static final int NONCE_BITS = 130;
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -36,6 +38,17 @@ public enum Scram {
 
     public static Optional<Scram> withWireId(int wireId) {
         return Arrays.stream(values()).filter(scram -> scram.wireId == wireId).findFirst();
+    }
+
+    public static Optional<Scram> named(String mechanismName) {
+        return Arrays.stream(values())
+                .filter(scram -> scram.mechanismName().equals(mechanismName))
+                .findFirst();
+    }
+
+    /** For a new credential. */
+    public static boolean allowsIterations(int iterations) {
+        return iterations >= MIN_ITERATIONS && iterations <= MAX_ITERATIONS;
     }
 
     /** Serves as a nonce and as a salt. */

@@ -25,6 +25,7 @@ public final class ConfigHandlers {
                 new AlterConfigsHandler(changes, blocking),
                 new IncrementalAlterConfigsHandler(changes, blocking),
                 new DescribeUserScramCredentialsHandler(store, blocking),
+                new AlterUserScramCredentialsHandler(store, blocking),
                 new UpdateFeaturesHandler(isController));
     }
 }

@@ -9,8 +9,8 @@ import dev.odradek.protocol.message.DescribeUserScramCredentialsResponse;
 import dev.odradek.protocol.message.DescribeUserScramCredentialsResponse.Credential;
 import dev.odradek.protocol.message.DescribeUserScramCredentialsResponse.User;
 import dev.odradek.server.auth.Permission;
+import dev.odradek.server.login.StoredCredentials;
 import dev.odradek.server.network.RequestContext;
-import dev.odradek.server.zk.ConfigEntity;
 import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.ZkException;
 import java.util.ArrayList;
@@ -19,17 +19,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Lists the credentials in the users' znodes. Apache's kafka-configs asks for them whenever it describes a user. */
 record DescribeUserScramCredentialsHandler(ConfigStore store, Executor blocking)
         implements ApiHandler<DescribeUserScramCredentialsRequest, DescribeUserScramCredentialsResponse> {
-    /** The protocol numbers them from 1. */
-    private static final List<String> MECHANISMS = List.of("SCRAM-SHA-256", "SCRAM-SHA-512");
-
-    private static final Pattern ITERATIONS = Pattern.compile("(?:^|,)iterations=(\\d{1,9})(?:,|$)");
-
     @Override
     public ApiKey api() {
         return ApiKey.DESCRIBE_USER_SCRAM_CREDENTIALS;
@@ -73,27 +66,15 @@ record DescribeUserScramCredentialsHandler(ConfigStore store, Executor blocking)
     private Map<String, User> readUsers() {
         Map<String, User> users = new TreeMap<>();
         try {
-            store.readAll(ConfigEntity.Type.USER).forEach((entity, values) -> {
-                List<Credential> credentials = credentialsIn(values);
-                String name = entity.name();
-                if (entity.type() == ConfigEntity.Type.USER && name != null && !credentials.isEmpty()) {
-                    users.put(name, new User().user(name).errorMessage(null).credentialInfos(credentials));
-                }
+            new StoredCredentials(store).readAll().forEach((name, credentials) -> {
+                List<Credential> shown = new ArrayList<>();
+                credentials.forEach((scram, credential) ->
+                        shown.add(new Credential().mechanism(scram.wireId()).iterations(credential.iterations())));
+                users.put(name, new User().user(name).errorMessage(null).credentialInfos(shown));
             });
         } catch (ZkException e) {
             throw ConfigResources.unreachable(e);
         }
         return users;
-    }
-
-    private static List<Credential> credentialsIn(Map<String, String> values) {
-        List<Credential> credentials = new ArrayList<>();
-        for (int i = 0; i < MECHANISMS.size(); i++) {
-            Matcher iterations = ITERATIONS.matcher(values.getOrDefault(MECHANISMS.get(i), ""));
-            if (iterations.find()) {
-                credentials.add(new Credential().mechanism(i + 1).iterations(Integer.parseInt(iterations.group(1))));
-            }
-        }
-        return credentials;
     }
 }

@@ -55,11 +55,16 @@ public final class ZkClient implements AutoCloseable {
         }
     }
 
-    /** For a tool. It creates nothing, and throws a StartupException unless a broker has been here before. */
-    public static ZkClient visit(String address, Duration timeout) {
+    /**
+     * For a tool. One that {@code mayComeFirst} creates the standard nodes as a broker would. Any other creates nothing,
+     * and gets a StartupException if they are missing.
+     */
+    public static ZkClient visit(String address, Duration timeout, boolean mayComeFirst) {
         ZkClient client = new ZkClient(address, timeout, timeout);
         try {
-            if (client.atStart(() ->
+            if (mayComeFirst) {
+                client.atStart(client::createSkeleton);
+            } else if (client.atStart(() ->
                             client.session.read(List.of(client.session.paths().configChanges())))
                     .isEmpty()) {
                 throw new StartupException("ZooKeeper at " + address + " holds no cluster. Check the chroot in the"
@@ -70,6 +75,12 @@ public final class ZkClient implements AutoCloseable {
             client.close();
             throw e;
         }
+    }
+
+    /** Whether a broker has ever started here. */
+    public boolean holdsCluster() {
+        return !atStart(() -> session.read(List.of(session.paths().clusterId())))
+                .isEmpty();
     }
 
     private boolean createSkeleton() {

@@ -40,8 +40,8 @@ public class ClusterOptions {
     }
 
     /** For a command that was given {@code --zookeeper} and works on the znodes themselves. */
-    public ZkClient connectToZooKeeper() {
-        return ZkClient.visit(zooKeeperAddress(), PATIENCE);
+    public ZkClient connectToZooKeeper(boolean mayComeFirst) {
+        return ZkClient.visit(zooKeeperAddress(), PATIENCE, mayComeFirst);
     }
 
     @Nullable

@@ -31,7 +31,7 @@ public record Alteration(Map<String, String> added, Set<String> deleted) {
         }
         for (String key : deleted) {
             if (key.contains("=")) {
-                throw new ToolException("--delete-config takes keys without values, not '" + key + "'.");
+                throw new ToolException("--delete-config takes keys without values, not " + quoted(key, key) + ".");
             }
             if (added.containsKey(key)) {
                 throw new ToolException(key + " is both added and deleted. Keep one.");
@@ -54,16 +54,22 @@ public record Alteration(Map<String, String> added, Set<String> deleted) {
             }
         }
         if (depth != 0) {
-            throw new ToolException("The brackets in '" + text + "' do not pair up.");
+            throw new ToolException("The brackets in " + quoted(text, text)
+                    + " do not pair up. Such a value goes in --add-config-file.");
         }
         pairs.removeIf(String::isBlank);
         for (String pair : pairs) {
             if (!pair.contains("=")) {
-                throw new ToolException("'" + pair
-                        + "' is not KEY=VALUE. A list goes in brackets, as in cleanup.policy=[compact,delete].");
+                throw new ToolException(quoted(pair, text)
+                        + " is not KEY=VALUE. A list goes in brackets, as in cleanup.policy=[compact,delete].");
             }
         }
         return pairs;
+    }
+
+    /** {@code part} for a message, unless the {@code argument} that it comes from may hold a secret. */
+    private static String quoted(String part, String argument) {
+        return argument.matches("(?is).*(password|secret|scram|jaas|\\.key).*") ? "the text given" : "'" + part + "'";
     }
 
     /** A deletion that would do nothing is most likely a slip. The message starts as Kafka's does. */
@@ -90,7 +96,9 @@ public record Alteration(Map<String, String> added, Set<String> deleted) {
                 ops.add(new ClientQuotaAlteration.Op(key, Double.valueOf(value)));
             } catch (NumberFormatException e) {
                 throw new ToolException(
-                        "The value of " + key + " is not a number. Users, clients and ips take only quotas.", e);
+                        "The value of " + key
+                                + " is not a number. Clients and ips take only quotas, and users SCRAM credentials too.",
+                        e);
             }
         });
         deleted.forEach(key -> ops.add(new ClientQuotaAlteration.Op(key, null)));

@@ -87,6 +87,11 @@ public record Selection(List<Part> parts) {
         return first().type.hasQuotas();
     }
 
+    /** Users themselves, and not their clients. */
+    boolean isUsers() {
+        return parts.size() == 1 && first().type == USER;
+    }
+
     public boolean isLoggers() {
         return first().type == BROKER_LOGGER;
     }

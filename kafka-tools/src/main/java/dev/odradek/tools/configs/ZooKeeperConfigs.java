@@ -1,6 +1,7 @@
 package dev.odradek.tools.configs;
 
 import dev.odradek.server.config.OverrideRules;
+import dev.odradek.server.login.StoredCredentials;
 import dev.odradek.server.quota.StoredQuotas;
 import dev.odradek.server.zk.ConfigEntity;
 import dev.odradek.server.zk.ConfigStore;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -28,6 +30,7 @@ public record ZooKeeperConfigs(ConfigStore store) implements ConfigAccess {
             if (!values.isEmpty() || selection.isOneEntity() || !selection.hasQuotas()) {
                 Selection entity = selectionOf(stored);
                 Map<String, String> sorted = new TreeMap<>(values);
+                sorted.replaceAll(CredentialChange::shown);
                 String line = "Configs for " + label(entity) + " are "
                         + sorted.entrySet().stream().map(Object::toString).collect(Collectors.joining(","));
                 descriptions.add(Description.ofValues(entity, line, sorted));
@@ -42,7 +45,12 @@ public record ZooKeeperConfigs(ConfigStore store) implements ConfigAccess {
         requireTopic(entity);
         ConfigEntity stored = storedAs(entity);
         alteration.requireDeletedAmong(store.read(stored).keySet());
-        if (entity.hasQuotas()) {
+        Optional<CredentialChange> credentials = CredentialChange.in(entity, alteration);
+        if (credentials.isPresent()) {
+            // The quotas come first, since only they can still be refused.
+            credentials.get().rest().ifPresent(quotas -> alter(entity, quotas));
+            credentials.get().storeIn(new StoredCredentials(store));
+        } else if (entity.hasQuotas()) {
             new StoredQuotas(store).alter(AdminQuotas.quotaAlteration(entity, alteration), false);
         } else {
             OverrideRules rules = stored.type() == ConfigEntity.Type.TOPIC ? OverrideRules.TOPIC : OverrideRules.BROKER;

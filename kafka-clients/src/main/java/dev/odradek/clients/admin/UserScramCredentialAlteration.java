@@ -1,0 +1,7 @@
+package dev.odradek.clients.admin;
+
+/** A change to one credential of one user. */
+public sealed interface UserScramCredentialAlteration
+        permits UserScramCredentialDeletion, UserScramCredentialUpsertion {
+    String user();
+}
