@@ -4,6 +4,7 @@ import dev.odradek.clients.producer.KafkaProducer;
 import dev.odradek.clients.producer.Producer;
 import dev.odradek.clients.producer.ProducerRecord;
 import dev.odradek.common.serialization.ByteArraySerializer;
+import dev.odradek.network.Alarm;
 import dev.odradek.tools.cli.BrokerOptions;
 import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
@@ -29,7 +30,6 @@ import picocli.CommandLine.Option;
         description =
                 "Measures a producer's throughput and latency. Exits with 1 unless every record was acknowledged.")
 public final class ProducerPerfCommand extends Tool {
-    private static final long NS_PER_MS = 1_000_000;
 
     @Mixin
     private final BrokerOptions brokers = new BrokerOptions();
@@ -108,7 +108,7 @@ public final class ProducerPerfCommand extends Tool {
             if (transactionMs > 0) {
                 producer.initTransactions();
             }
-            ProducerReport report = new ProducerReport(out(), nowMs());
+            ProducerReport report = new ProducerReport(out(), Alarm.nowMs());
             send(producer, payloads, report);
             producer.flush();
             Exception failure = firstFailure.get();
@@ -116,7 +116,7 @@ public final class ProducerPerfCommand extends Tool {
                 throw new ToolException("Stopped with " + report.acknowledged() + " of " + recordCount
                         + " records acknowledged: " + describe(failure));
             }
-            report.printTotal(nowMs());
+            report.printTotal(Alarm.nowMs());
             if (printMetrics) {
                 MetricsTable.print(producer.metrics(), out());
             }
@@ -159,28 +159,28 @@ public final class ProducerPerfCommand extends Tool {
 
     private void send(Producer<byte[], byte[]> producer, Payloads payloads, ProducerReport report)
             throws InterruptedException {
-        long startMs = nowMs();
+        long startMs = Alarm.nowMs();
         long begunMs = startMs;
         if (transactionMs > 0) {
             producer.beginTransaction();
         }
         for (long number = 0; number < recordCount && firstFailure.get() == null; number++) {
-            if (transactionMs > 0 && nowMs() - begunMs >= transactionMs) {
+            if (transactionMs > 0 && Alarm.nowMs() - begunMs >= transactionMs) {
                 producer.commitTransaction();
                 producer.beginTransaction();
-                begunMs = nowMs();
+                begunMs = Alarm.nowMs();
             }
             byte[] value = payloads.next(number);
-            long sentMs = nowMs();
+            long sentMs = Alarm.nowMs();
             producer.send(new ProducerRecord<>(topic, value), (where, failure) -> {
                 if (failure == null) {
-                    report.onAcknowledged(value.length, sentMs, nowMs());
+                    report.onAcknowledged(value.length, sentMs, Alarm.nowMs());
                 } else {
                     firstFailure.compareAndSet(null, failure);
                 }
             });
             if (recordsPerSecond > 0) {
-                long aheadMs = (long) ((number + 1) * 1000 / recordsPerSecond) - (nowMs() - startMs);
+                long aheadMs = (long) ((number + 1) * 1000 / recordsPerSecond) - (Alarm.nowMs() - startMs);
                 if (aheadMs > 0) {
                     Thread.sleep(aheadMs);
                 }
@@ -189,9 +189,5 @@ public final class ProducerPerfCommand extends Tool {
         if (transactionMs > 0) {
             producer.commitTransaction();
         }
-    }
-
-    private static long nowMs() {
-        return System.nanoTime() / NS_PER_MS;
     }
 }

@@ -17,13 +17,12 @@ import dev.odradek.common.errors.UnknownTopicOrPartitionException;
 import dev.odradek.network.Transport;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.record.Compression;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The half of the producer that runs on the sending threads: it puts records into batches, within the memory limit. */
@@ -208,18 +207,10 @@ final class Accumulator {
 
     private synchronized Cluster describeCluster() {
         ClusterLayout latest = requireNonNull(latestLayout);
-        List<TopicLayout> layouts =
-                topics.values().stream().map(TopicAppender::layout).toList();
-        Cluster described = new Cluster(
-                latest.clusterId(),
-                latest.brokers().values(),
-                layouts.stream().flatMap(layout -> layout.toInfos().stream()).toList(),
-                Set.of(),
-                layouts.stream()
-                        .filter(TopicLayout::internal)
-                        .map(TopicLayout::name)
-                        .collect(Collectors.toSet()),
-                latest.controller());
+        Map<String, TopicLayout> layouts = new HashMap<>();
+        topics.forEach((name, appender) -> layouts.put(name, appender.layout()));
+        Cluster described =
+                new ClusterLayout(latest.clusterId(), latest.controller(), latest.brokers(), layouts).toCluster();
         cluster = described;
         return described;
     }

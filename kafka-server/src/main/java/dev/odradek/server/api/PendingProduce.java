@@ -36,7 +36,15 @@ final class PendingProduce {
 
     private static final int FIRST_VERSION_WITH_STORAGE_ERROR = 4;
 
-    private record Item(TopicPartition id, ByteBuf records, ProduceResponse.Partition result) {}
+    private record Item(TopicPartition id, ByteBuf records, ProduceResponse.Partition result) {
+        /** Not validated yet. Null if there are too few bytes for one. */
+        @Nullable
+        RecordBatch header() {
+            return records.readableBytes() < RecordBatch.HEADER_BYTES
+                    ? null
+                    : new RecordBatch(records, records.readerIndex());
+        }
+    }
 
     private final Replicas replicas;
     private final ProduceRequest request;
@@ -70,12 +78,9 @@ final class PendingProduce {
     CompletableFuture<?> checkTransaction(String transactionalId, TransactionCheck check) {
         List<CompletableFuture<?>> verdicts = new ArrayList<>();
         for (Item item : items) {
-            if (item.records.readableBytes() < RecordBatch.HEADER_BYTES) {
-                continue;
-            }
-            RecordBatch header = new RecordBatch(item.records, item.records.readerIndex());
+            RecordBatch header = item.header();
             try {
-                if (header.isTransactional()) {
+                if (header != null && header.isTransactional()) {
                     Leadership leadership = writableReplica(item.id).leadership(Replica.ANY_EPOCH);
                     TransactionPass pass = TransactionPass.ask(check, transactionalId, leadership, header);
                     passes.put(item, pass);
@@ -100,9 +105,13 @@ final class PendingProduce {
                 if (replica.lane().isSlow()) {
                     return replica.lane();
                 }
+                RecordBatch header = item.header();
+                if (header != null && replica.recompressionOf(header) != null) {
+                    return workers;
+                }
                 RecordBatch batch = BatchValidator.validateWithin(
                         allowance, item.records, replica.log().rules(), context.version(), System.currentTimeMillis());
-                if (batch == null || replica.recompressionOf(batch) != null) {
+                if (batch == null) {
                     return workers;
                 }
                 append(replica, batch, item);

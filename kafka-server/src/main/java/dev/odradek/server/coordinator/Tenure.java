@@ -1,6 +1,7 @@
 package dev.odradek.server.coordinator;
 
 import dev.odradek.common.TopicPartition;
+import dev.odradek.network.Alarm;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.record.BatchBuilder;
@@ -17,7 +18,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -63,7 +63,7 @@ public final class Tenure {
 
     /** For deadlines: it never steps, and has nothing to do with the date. */
     public long nowMs() {
-        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+        return Alarm.nowMs();
     }
 
     /**
