@@ -13,7 +13,9 @@ import dev.odradek.server.api.GroupHandlers;
 import dev.odradek.server.api.QuotaHandlers;
 import dev.odradek.server.api.ReplicaHandlers;
 import dev.odradek.server.api.TransactionHandlers;
+import dev.odradek.server.auth.AclAuthorizer;
 import dev.odradek.server.auth.Authorizer;
+import dev.odradek.server.config.AclKeys;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.config.Listener;
@@ -46,6 +48,7 @@ import dev.odradek.server.support.Threads;
 import dev.odradek.server.transaction.CoordinatorCheck;
 import dev.odradek.server.transaction.Peers;
 import dev.odradek.server.transaction.TransactionCoordinator;
+import dev.odradek.server.zk.AclStore;
 import dev.odradek.server.zk.ConfigEntity;
 import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.LogDirEvents;
@@ -67,6 +70,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -122,6 +126,9 @@ public final class Broker implements AutoCloseable {
         registration.refuseLiveRival(self);
 
         ConfigStore configs = StoredBrokerSettings.follow(zk, config, self.id());
+        AclStore acls = config.get(AclKeys.AUTHORIZER_CLASS_NAME).isEmpty() ? null : AclStore.follow(zk);
+        Authorizer authorizer = acls == null ? Authorizer.NONE : new AclAuthorizer(config, acls.table());
+        stopSteps.push(authorizer::close);
         monitoring.enter(BrokerState.RECOVERY);
         logs.load(self.id(), clusterId);
         logs.report(metrics);
@@ -135,7 +142,6 @@ public final class Broker implements AutoCloseable {
                 self.id(),
                 config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS));
         Controller controller = new Controller(config, self.id(), zk, loops);
-        Authorizer authorizer = Authorizer.NONE;
         Quotas quotas = new Quotas(config);
         new StoredQuotas(configs).applyTo(quotas);
         List<ApiHandler<?, ?>> handlers = handlers(new Parts(
@@ -144,6 +150,7 @@ public final class Broker implements AutoCloseable {
                 logs,
                 loops,
                 configs,
+                acls,
                 LogDirEvents.reporter(zk, self.id()),
                 toController,
                 controller,
@@ -175,6 +182,7 @@ public final class Broker implements AutoCloseable {
             LogStore logs,
             EventLoopGroup loops,
             ConfigStore configs,
+            @Nullable AclStore acls,
             Runnable reportFailedDirectory,
             ControllerLink toController,
             Controller controller,
@@ -228,7 +236,7 @@ public final class Broker implements AutoCloseable {
         roles.listenTo(TopicNames.TRANSACTION_STATE, transactions.leadershipListener());
         TransactionCheck check =
                 coordinatorCheck.onlyWhile(() -> config.get(BrokerKeys.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
-        handlers.addAll(AclHandlers.of());
+        handlers.addAll(AclHandlers.of(parts.acls, settings));
         handlers.addAll(ReplicaHandlers.writes(replicas, markers, check, workers));
         handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch, control));
         handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics));

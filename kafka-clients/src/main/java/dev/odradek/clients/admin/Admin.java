@@ -5,6 +5,8 @@ import dev.odradek.common.ElectionType;
 import dev.odradek.common.TopicCollection;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.TopicPartitionReplica;
+import dev.odradek.common.acl.AclBinding;
+import dev.odradek.common.acl.AclBindingFilter;
 import dev.odradek.common.config.ConfigResource;
 import dev.odradek.common.quota.ClientQuotaAlteration;
 import dev.odradek.common.quota.ClientQuotaFilter;
@@ -119,6 +121,24 @@ public interface Admin extends AutoCloseable {
     }
 
     DescribeConfigsResult describeConfigs(Collection<ConfigResource> resources, DescribeConfigsOptions options);
+
+    default DescribeAclsResult describeAcls(AclBindingFilter filter) {
+        return describeAcls(filter, new DescribeAclsOptions());
+    }
+
+    DescribeAclsResult describeAcls(AclBindingFilter filter, DescribeAclsOptions options);
+
+    default CreateAclsResult createAcls(Collection<AclBinding> acls) {
+        return createAcls(acls, new CreateAclsOptions());
+    }
+
+    CreateAclsResult createAcls(Collection<AclBinding> acls, CreateAclsOptions options);
+
+    default DeleteAclsResult deleteAcls(Collection<AclBindingFilter> filters) {
+        return deleteAcls(filters, new DeleteAclsOptions());
+    }
+
+    DeleteAclsResult deleteAcls(Collection<AclBindingFilter> filters, DeleteAclsOptions options);
 
     default DescribeClientQuotasResult describeClientQuotas(ClientQuotaFilter filter) {
         return describeClientQuotas(filter, new DescribeClientQuotasOptions());

@@ -14,6 +14,8 @@ import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.TopicCollection;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.TopicPartitionReplica;
+import dev.odradek.common.acl.AclBinding;
+import dev.odradek.common.acl.AclBindingFilter;
 import dev.odradek.common.config.ConfigResource;
 import dev.odradek.common.quota.ClientQuotaAlteration;
 import dev.odradek.common.quota.ClientQuotaFilter;
@@ -126,6 +128,21 @@ public final class KafkaAdminClient extends AdminClient {
             Map<ConfigResource, Collection<AlterConfigOp>> changes, AlterConfigsOptions options) {
         return new AlterConfigsResult(published(
                 new ConfigCalls(links, deadline(options)).alter(Map.copyOf(changes), options.shouldValidateOnly())));
+    }
+
+    @Override
+    public DescribeAclsResult describeAcls(AclBindingFilter filter, DescribeAclsOptions options) {
+        return new DescribeAclsResult(new KafkaFuture<>(new AclCalls(links, deadline(options)).describe(filter)));
+    }
+
+    @Override
+    public CreateAclsResult createAcls(Collection<AclBinding> acls, CreateAclsOptions options) {
+        return new CreateAclsResult(published(new AclCalls(links, deadline(options)).create(acls)));
+    }
+
+    @Override
+    public DeleteAclsResult deleteAcls(Collection<AclBindingFilter> filters, DeleteAclsOptions options) {
+        return new DeleteAclsResult(published(new AclCalls(links, deadline(options)).delete(filters)));
     }
 
     @Override

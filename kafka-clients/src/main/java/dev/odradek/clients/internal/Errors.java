@@ -52,6 +52,7 @@ import dev.odradek.common.errors.RecordTooLargeException;
 import dev.odradek.common.errors.ReplicaNotAvailableException;
 import dev.odradek.common.errors.ResourceNotFoundException;
 import dev.odradek.common.errors.RetriableException;
+import dev.odradek.common.errors.SecurityDisabledException;
 import dev.odradek.common.errors.TimeoutException;
 import dev.odradek.common.errors.TopicAuthorizationException;
 import dev.odradek.common.errors.TopicDeletionDisabledException;
@@ -181,6 +182,7 @@ public final class Errors {
             case TOPIC_AUTHORIZATION_FAILED -> new TopicAuthorizationException(message);
             case GROUP_AUTHORIZATION_FAILED -> new GroupAuthorizationException(message);
             case CLUSTER_AUTHORIZATION_FAILED -> new ClusterAuthorizationException(message);
+            case SECURITY_DISABLED -> new SecurityDisabledException(message);
             case UNSUPPORTED_VERSION -> new UnsupportedVersionException(message);
             case NON_EMPTY_GROUP -> new GroupNotEmptyException(message);
             case GROUP_ID_NOT_FOUND -> new GroupIdNotFoundException(message);

@@ -1,5 +1,7 @@
 package dev.odradek.common.acl;
 
+import dev.odradek.protocol.EnumCodes;
+
 /** What an ACL allows or denies. The order is that of the protocol's codes. */
 public enum AclOperation {
     UNKNOWN,
@@ -18,6 +20,20 @@ public enum AclOperation {
     IDEMPOTENT_WRITE,
     CREATE_TOKENS,
     DESCRIBE_TOKENS;
+
+    /** UNKNOWN for any other code. */
+    public static AclOperation fromCode(byte code) {
+        return EnumCodes.byCode(values(), code);
+    }
+
+    /** UNKNOWN for any other name. */
+    public static AclOperation fromString(String name) {
+        return EnumCodes.byName(values(), name);
+    }
+
+    public boolean isUnknown() {
+        return this == UNKNOWN;
+    }
 
     @SuppressWarnings("EnumOrdinal")
     public byte code() {

@@ -1,6 +1,7 @@
 package dev.odradek.server.auth;
 
 import dev.odradek.common.acl.AclOperation;
+import dev.odradek.common.resource.Resource;
 import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
@@ -8,7 +9,7 @@ import dev.odradek.protocol.RefusedException;
 /** What one principal may do from one address, by the ACLs in force at each call. Thread-safe. */
 public interface Access {
     /** The name of the one resource of type CLUSTER. */
-    String CLUSTER = "kafka-cluster";
+    String CLUSTER = Resource.CLUSTER_NAME;
 
     /** Without an authorizer. */
     Access UNRESTRICTED = new Access() {

@@ -8,4 +8,6 @@ public interface Authorizer {
     Authorizer NONE = (principal, address) -> Access.UNRESTRICTED;
 
     Access accessOf(KafkaPrincipal principal, InetAddress address);
+
+    default void close() {}
 }

@@ -380,6 +380,7 @@ public final class BrokerKeys {
             .help("How long an empty group waits for more members before its first assignment.");
 
     static {
+        AclKeys.TABLE.all().forEach(TABLE::add);
         TopicDefaults.TABLE.all().forEach(TABLE::add);
     }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Explains each key of a server.properties that does nothing. The value of a foreign key, maybe a secret, is not shown. */
 final class IdleKeys {
@@ -42,6 +43,12 @@ final class IdleKeys {
         });
         if (given.containsKey(BrokerKeys.LOG_DIR.name()) && given.containsKey(BrokerKeys.LOG_DIRS.name())) {
             notes.add("log.dir has no effect, because log.dirs is set");
+        }
+        if (given.getOrDefault(AclKeys.AUTHORIZER_CLASS_NAME.name(), "").isEmpty()) {
+            Stream.of(AclKeys.SUPER_USERS.name(), AclKeys.ALLOW_EVERYONE_IF_NO_ACL_FOUND.name())
+                    .filter(given::containsKey)
+                    .forEach(key -> notes.add(
+                            key + " has no effect: without authorizer.class.name, everyone may do everything"));
         }
         for (Setting<?> topicKey : TopicKeys.TABLE.all()) {
             List<String> rivals = TopicDefaults.synonymsOf(topicKey).stream()

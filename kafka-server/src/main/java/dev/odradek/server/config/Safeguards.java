@@ -15,7 +15,7 @@ final class Safeguards {
     static final List<Safeguard> ALL = List.of(
             new Safeguard("process.roles", "", "KRaft mode in place of ZooKeeper"),
             new Safeguard("zookeeper.metadata.migration.enable", "false", "a migration to KRaft"),
-            new Safeguard("authorizer.class.name", "", "an authorizer"),
+            new Safeguard("authorizer.zookeeper.url", "", "ACLs in a ZooKeeper of their own"),
             new Safeguard("security.inter.broker.protocol", "PLAINTEXT", "TLS or SASL between brokers"),
             new Safeguard("zookeeper.ssl.client.enable", "false", "TLS to ZooKeeper"),
             new Safeguard("zookeeper.set.acl", "false", "ACLs on the znodes"),

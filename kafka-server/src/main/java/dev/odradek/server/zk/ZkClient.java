@@ -84,9 +84,13 @@ public final class ZkClient implements AutoCloseable {
     }
 
     private boolean createSkeleton() {
+        return createMissing(session.paths().skeleton());
+    }
+
+    /** Takes parents before their children. */
+    boolean createMissing(List<String> skeleton) {
         while (true) {
             session.catchUp();
-            List<String> skeleton = session.paths().skeleton();
             Set<String> present = session.read(skeleton).keySet();
             List<Op> missing = skeleton.stream()
                     .filter(path -> !present.contains(path))

@@ -1,0 +1,4 @@
+package dev.odradek.clients.admin;
+
+/** Options for {@link Admin#describeAcls}. */
+public final class DescribeAclsOptions extends AbstractOptions<DescribeAclsOptions> {}
