@@ -10,6 +10,7 @@ import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.Request;
 import dev.odradek.protocol.message.OffsetFetchRequest;
 import dev.odradek.protocol.message.UpdateMetadataRequest;
+import dev.odradek.server.auth.Access;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.coordinator.MemoryPartition;
 import dev.odradek.server.group.GroupCoordinator;
@@ -131,6 +132,8 @@ final class GroupBroker implements AutoCloseable {
                 "client",
                 "clientAddress",
                 InetAddress.getLoopbackAddress(),
+                "access",
+                Access.UNRESTRICTED,
                 "listener",
                 "PLAINTEXT");
         return (RequestContext) Proxy.newProxyInstance(

@@ -22,6 +22,7 @@ import dev.odradek.protocol.message.UpdateMetadataResponse;
 import dev.odradek.server.api.ApiHandler;
 import dev.odradek.server.api.ControlHandlers;
 import dev.odradek.server.api.TransactionHandlers;
+import dev.odradek.server.auth.Access;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.metadata.BrokerInfo;
 import dev.odradek.server.metadata.ControllerLink;
@@ -123,7 +124,17 @@ final class ControlNode implements AutoCloseable {
 
     /** These handlers need no more of a connection, and fail the test if they ask for it. */
     private static RequestContext contextOf(int version) {
-        Map<String, Object> answers = Map.of("version", version, "listener", LISTENER, "loop", LOOPS.next());
+        Map<String, Object> answers = Map.of(
+                "version",
+                version,
+                "listener",
+                LISTENER,
+                "loop",
+                LOOPS.next(),
+                "access",
+                Access.UNRESTRICTED,
+                "isFromBroker",
+                false);
         return (RequestContext) Proxy.newProxyInstance(
                 RequestContext.class.getClassLoader(),
                 new Class<?>[] {RequestContext.class},
