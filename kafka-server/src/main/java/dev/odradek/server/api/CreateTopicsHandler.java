@@ -67,7 +67,7 @@ final class CreateTopicsHandler implements ApiHandler<CreateTopicsRequest, Creat
                         CreateTopicsRequest.Topic::name,
                         topic -> {
                             if (!context.isFromBroker() && !mayCreate(context.access(), topic.name())) {
-                                throw new RefusedException(ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+                                return CompletableFuture.completedFuture(denied(topic, context.access()));
                             }
                             TopicBatch.requireModest(total);
                             NewTopic wanted = parse(topic);
@@ -151,6 +151,13 @@ final class CreateTopicsHandler implements ApiHandler<CreateTopicsRequest, Creat
                                 .value(setting.value())
                                 .configSource(setting.source().wireId()))
                         .toList());
+    }
+
+    private static CreateTopicsResponse.Topic denied(CreateTopicsRequest.Topic topic, Access access) {
+        boolean seesSettings = access.allows(DESCRIBE_CONFIGS, ResourceType.TOPIC, topic.name());
+        return refused(topic, ErrorCode.TOPIC_AUTHORIZATION_FAILED)
+                .errorMessage("Creating this topic needs the Create permission on it or on the cluster.")
+                .topicConfigErrorCode(seesSettings ? ErrorCode.NONE : ErrorCode.TOPIC_AUTHORIZATION_FAILED);
     }
 
     private static CreateTopicsResponse.Topic refused(CreateTopicsRequest.Topic topic, ErrorCode error) {

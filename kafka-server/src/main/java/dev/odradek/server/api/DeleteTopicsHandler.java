@@ -19,6 +19,7 @@ import dev.odradek.server.network.RequestContext;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes topics by name or by id. With a positive timeout it answers once the running brokers have dropped them. */
 final class DeleteTopicsHandler implements ApiHandler<DeleteTopicsRequest, DeleteTopicsResponse> {
@@ -52,6 +53,7 @@ final class DeleteTopicsHandler implements ApiHandler<DeleteTopicsRequest, Delet
                                         .name(deleted.name())
                                         .topicId(deleted.assignment().id())),
                         (topic, refusal) -> refused(topic, refusal.error(), context.version())
+                                .name(nameToShow(topic, context.access()))
                                 .errorMessage(refusal.getMessage()))
                 .thenApply(new DeleteTopicsResponse()::responses);
     }
@@ -71,7 +73,8 @@ final class DeleteTopicsHandler implements ApiHandler<DeleteTopicsRequest, Delet
         if (name == null) {
             TopicInfo known = metadata.view().topicsById().get(topic.topicId());
             if (known != null) {
-                requireDelete(access, known.name());
+                access.require(DESCRIBE, ResourceType.TOPIC, known.name());
+                access.require(DELETE, ResourceType.TOPIC, known.name());
             } else if (!access.equals(Access.UNRESTRICTED)) {
                 // The controller may know it already, but ACLs go by name.
                 throw new RefusedException(ErrorCode.UNKNOWN_TOPIC_ID);
@@ -81,18 +84,14 @@ final class DeleteTopicsHandler implements ApiHandler<DeleteTopicsRequest, Delet
         if (!topic.topicId().equals(Uuid.ZERO_UUID)) {
             throw new RefusedException(ErrorCode.INVALID_REQUEST, "Give either a topic's name or its id, not both.");
         }
-        requireDelete(access, name);
+        access.require(DELETE, ResourceType.TOPIC, name);
         return controller.deleteTopic(name, timeoutMs);
     }
 
-    private void requireDelete(Access access, String name) {
-        access.require(DESCRIBE, ResourceType.TOPIC, name);
-        if (!access.check(DELETE, ResourceType.TOPIC, name)) {
-            throw new RefusedException(
-                    metadata.view().topics().containsKey(name)
-                            ? ErrorCode.TOPIC_AUTHORIZATION_FAILED
-                            : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
-        }
+    /** An id is turned into a name only for a caller who may describe the topic. */
+    private @Nullable String nameToShow(DeleteTopicsRequest.Topic topic, Access access) {
+        TopicInfo known = topic.name() == null ? metadata.view().topicsById().get(topic.topicId()) : null;
+        return known != null && access.allows(DESCRIBE, ResourceType.TOPIC, known.name()) ? known.name() : topic.name();
     }
 
     private static DeleteTopicsResponse.Topic refused(DeleteTopicsRequest.Topic topic, ErrorCode error, int version) {

@@ -4,6 +4,7 @@ import static dev.odradek.common.acl.AclOperation.DESCRIBE_CONFIGS;
 
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.common.config.ConfigResource;
+import dev.odradek.common.resource.ResourceType;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.ApiKey;
@@ -56,6 +57,7 @@ record DescribeConfigsHandler(
         List<String> topics = request.resources().stream()
                 .filter(asked -> asked.resourceType() == ConfigResource.Type.TOPIC.id())
                 .map(DescribeConfigsRequest.Resource::resourceName)
+                .filter(name -> access.allows(DESCRIBE_CONFIGS, ResourceType.TOPIC, name))
                 .filter(metadata.view().topics()::containsKey)
                 .distinct()
                 .toList();

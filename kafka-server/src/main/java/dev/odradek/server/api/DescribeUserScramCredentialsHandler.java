@@ -14,6 +14,7 @@ import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.ZkException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,7 +43,12 @@ record DescribeUserScramCredentialsHandler(ConfigStore store, Executor blocking)
     @Override
     public DescribeUserScramCredentialsResponse refuse(
             DescribeUserScramCredentialsRequest request, ErrorCode error, int version) {
-        return new DescribeUserScramCredentialsResponse().errorCode(error).errorMessage(null);
+        List<DescribeUserScramCredentialsRequest.User> asked = request.users();
+        User refused = new User().errorCode(error).errorMessage(null);
+        return new DescribeUserScramCredentialsResponse()
+                .errorCode(error)
+                .errorMessage(null)
+                .results(Collections.nCopies(asked == null ? 0 : asked.size(), refused));
     }
 
     private DescribeUserScramCredentialsResponse describe(DescribeUserScramCredentialsRequest request) {

@@ -51,7 +51,7 @@ public final class Dispatcher implements RequestSink {
         ApiKey api = header.api();
         ApiHandler<?, ?> handler = handlers.get(api);
         if (handler != null && header.version() <= api.maxVersion()) {
-            if (!CLUSTER_SIZED.contains(api)) {
+            if (!CLUSTER_SIZED.contains(api) || !context.access().allowsOnCluster(CLUSTER_ACTION)) {
                 body.limitListEntries(MAX_CLIENT_LIST_ENTRIES);
             }
             return run(handler, api.readRequest(body, header.version()), context);

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** Takes the controller's leaders and followers, and answers once the leaders take writes. */
 record LeaderAndIsrHandler(ControlGate gate, Roles roles)
@@ -31,7 +32,8 @@ record LeaderAndIsrHandler(ControlGate gate, Roles roles)
     public CompletableFuture<LeaderAndIsrResponse> handle(LeaderAndIsrRequest request, RequestContext context) {
         return gate.obey(request.controllerEpoch(), request.brokerEpoch(), () -> {
             List<Assignment> assignments = assignmentsIn(request);
-            return respond(assignments, roles.assign(assignments));
+            Map<TopicPartition, ErrorCode> errors = roles.assign(assignments);
+            return respond(assignments, id -> errors.getOrDefault(id, ErrorCode.NONE));
         });
     }
 
@@ -63,14 +65,15 @@ record LeaderAndIsrHandler(ControlGate gate, Roles roles)
     }
 
     /** Fills both layouts, by name and by topic id; the version decides which is written. */
-    private static LeaderAndIsrResponse respond(List<Assignment> assignments, Map<TopicPartition, ErrorCode> errors) {
+    private static LeaderAndIsrResponse respond(
+            List<Assignment> assignments, Function<TopicPartition, ErrorCode> outcome) {
         LeaderAndIsrResponse response = new LeaderAndIsrResponse();
         Map<Uuid, LeaderAndIsrResponse.Topic> topics = new LinkedHashMap<>();
         for (Assignment assignment : assignments) {
             LeaderAndIsrResponse.Partition result = new LeaderAndIsrResponse.Partition()
                     .topicName(assignment.id().topic())
                     .partitionIndex(assignment.id().partition())
-                    .errorCode(errors.getOrDefault(assignment.id(), ErrorCode.NONE));
+                    .errorCode(outcome.apply(assignment.id()));
             response.partitionErrors().add(result);
             topics.computeIfAbsent(assignment.topicId(), id -> new LeaderAndIsrResponse.Topic().topicId(id))
                     .partitionErrors()
@@ -81,6 +84,6 @@ record LeaderAndIsrHandler(ControlGate gate, Roles roles)
 
     @Override
     public LeaderAndIsrResponse refuse(LeaderAndIsrRequest request, ErrorCode error, int version) {
-        return new LeaderAndIsrResponse().errorCode(error);
+        return respond(assignmentsIn(request), id -> error).errorCode(error);
     }
 }

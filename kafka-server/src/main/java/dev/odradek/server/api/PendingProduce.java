@@ -159,7 +159,8 @@ final class PendingProduce {
         refusedBefore.requireNoGap(replica.log(), batch);
         TransactionPass pass = batch.isTransactional() ? passes.get(item) : null;
         if (batch.isTransactional() && pass == null) {
-            throw new RefusedException(ErrorCode.INVALID_TXN_STATE, "A transactional batch needs a transactional id");
+            throw new RefusedException(
+                    ErrorCode.TRANSACTIONAL_ID_AUTHORIZATION_FAILED, "A transactional batch needs a transactional id");
         }
         boolean awaitIsr = request.acks() == ACKS_ALL;
         Leadership.Write write = pass == null

@@ -33,7 +33,8 @@ record StopReplicaHandler(ControlGate gate, Roles roles)
 
     @Override
     public StopReplicaResponse refuse(StopReplicaRequest request, ErrorCode error, int version) {
-        return answerEach(request, order -> error).errorCode(error);
+        boolean stale = error == ErrorCode.STALE_CONTROLLER_EPOCH || error == ErrorCode.STALE_BROKER_EPOCH;
+        return (stale ? new StopReplicaResponse() : answerEach(request, order -> error)).errorCode(error);
     }
 
     private static StopReplicaResponse answerEach(StopReplicaRequest request, Function<Order, ErrorCode> outcome) {
