@@ -8,7 +8,7 @@ import java.util.List;
 
 /** The keys of the authorizer. */
 public final class AclKeys {
-    private static final String ACL_AUTHORIZER = "kafka.security.authorizer.AclAuthorizer";
+    public static final String ACL_AUTHORIZER = "kafka.security.authorizer.AclAuthorizer";
 
     static final SettingTable TABLE = new SettingTable();
 

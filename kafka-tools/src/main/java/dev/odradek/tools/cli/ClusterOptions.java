@@ -44,6 +44,11 @@ public class ClusterOptions {
         return ZkClient.visit(zooKeeperAddress(), PATIENCE, mayComeFirst);
     }
 
+    /** For a command that names ZooKeeper with an option of its own, which then stands for {@code --zookeeper}. */
+    public void useZooKeeper(String address) {
+        zookeeper = address;
+    }
+
     @Nullable
     String typedAddresses() {
         return bootstrapServer;

@@ -155,6 +155,7 @@ class EveryScriptIT {
         Path member = Folders.writeSettings(
                 folder.resolve("member.properties"), Map.of("bootstrap.servers", address, "group.id", "g"));
         Map<String, String> commands = new HashMap<>(Map.ofEntries(
+                Map.entry("kafka-acls.sh", "--list"),
                 Map.entry("kafka-balance.sh", ""),
                 Map.entry("kafka-drain.sh", "--broker 0"),
                 Map.entry("kafka-broker-api-versions.sh", ""),
