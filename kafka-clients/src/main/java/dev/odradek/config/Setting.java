@@ -75,7 +75,7 @@ public final class Setting<T> {
         if (noEffectReason == null || value.equals(workingValue)) {
             return Optional.empty();
         }
-        return Optional.of(name + "=" + ValueType.format(value) + " is accepted but has no effect: " + noEffectReason);
+        return Optional.of(name + "=" + shown(value) + " is accepted but has no effect: " + noEffectReason);
     }
 
     /** Reads text or a typed object. Throws ConfigException if it is of another type or out of range. */
@@ -85,8 +85,17 @@ public final class Setting<T> {
             T value = (T) type.read(given);
             return rule == null ? value : rule.apply(value);
         } catch (IllegalArgumentException e) {
-            throw new ConfigException(name, ValueType.format(given), String.valueOf(e.getMessage()));
+            throw new ConfigException(name, shown(given), String.valueOf(e.getMessage()));
         }
+    }
+
+    public boolean isSecret() {
+        return type == ValueType.PASSWORD;
+    }
+
+    /** The value as messages and logs may have it. */
+    public String shown(Object value) {
+        return isSecret() ? "[hidden]" : ValueType.format(value);
     }
 
     @Override

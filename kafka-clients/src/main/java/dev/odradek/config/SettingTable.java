@@ -34,6 +34,11 @@ public final class SettingTable {
         return new Setting.Builder<>(this, name, ValueType.EXACT_STRING);
     }
 
+    /** Its value stays out of errors and DescribeConfigs; a rule's message must not repeat it either. */
+    public Setting.Builder<String> ofPassword(String name) {
+        return new Setting.Builder<>(this, name, ValueType.PASSWORD);
+    }
+
     public Setting.Builder<Integer> ofShort(String name) {
         return new Setting.Builder<>(this, name, ValueType.SHORT);
     }

@@ -17,7 +17,9 @@ public enum ValueType {
     LONG(5, "a whole number that fits in 64 bits"),
     DOUBLE(6, "a number"),
     LIST(7, "a comma-separated list"),
-    CLASS(8, "the full name of a class on the class path");
+    CLASS(8, "the full name of a class on the class path"),
+    /** Text that is never shown. */
+    PASSWORD(9, "text");
 
     private final int wireId;
     private final String expectation;
@@ -46,7 +48,7 @@ public enum ValueType {
         try {
             return switch (this) {
                 case BOOLEAN -> readBoolean(text);
-                case STRING -> text;
+                case STRING, PASSWORD -> text;
                 case EXACT_STRING -> format(given);
                 case INT -> Integer.valueOf(text);
                 case SHORT -> Integer.valueOf(Short.parseShort(text));

@@ -2,6 +2,7 @@ package dev.odradek.clients.internal;
 
 import dev.odradek.common.Configurable;
 import dev.odradek.common.config.ConfigException;
+import dev.odradek.config.ConfigProviders;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
 import dev.odradek.config.Settings;
@@ -40,7 +41,6 @@ public final class ClientSettings {
             "metadata.recovery.",
             "metadata.max.age.ms",
             "retries",
-            "config.providers",
             "interceptor.classes",
             "partitioner.",
             "compression.gzip.level",
@@ -67,6 +67,7 @@ public final class ClientSettings {
             properties.stringPropertyNames().forEach(key -> given.put(key, properties.getProperty(key)));
         }
         values.forEach((key, value) -> given.put(String.valueOf(key), value));
+        ConfigProviders.resolveIn(given);
         parsed = table.parse(given);
         clientId = find(ClientKeys.CLIENT_ID)
                 .filter(id -> !id.isEmpty())
