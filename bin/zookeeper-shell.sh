@@ -5,5 +5,5 @@ while [[ -L $self ]]; do link=$(readlink "$self") && [[ $link == /* ]] && self=$
 # shellcheck source=bin/launcher.bash
 source "$(dirname "$self")/launcher.bash"
 
-[[ $1 != -* || $1 == -h || $1 == --help ]] || fail_unknown "$1" ''
+[[ $1 != -* || $1 == -h || $1 == --help || $1 == *-zk-tls-config-file ]] || fail_unknown "$1" ''
 run_tool dev.odradek.zookeeper.ZooKeeperShellCommand "$@"

@@ -13,6 +13,11 @@
   <description>Runs real ZooKeeper servers: one, or a local ensemble</description>
 
   <dependencies>
+    <!-- The shell connects and logs in as a broker does. -->
+    <dependency>
+      <groupId>dev.odradek</groupId>
+      <artifactId>kafka-server</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>

@@ -1,11 +1,16 @@
 package dev.odradek.server;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Test;
 
 /** Holds the package graph to what docs/architecture.md says. */
@@ -64,6 +69,17 @@ class ArchitectureTest {
                 .resideOutsideOfPackage(ROOT)
                 .should()
                 .resideOutsideOfPackages(packages(ORDER))
+                .check(SERVER);
+    }
+
+    @Test
+    void znodesAreCreatedOnlyWhereTheyGetTheirAcl() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("Session")
+                .should()
+                .callMethodWhere(target(owner(assignableTo(ZooKeeper.class)))
+                        .and(target(nameMatching("create|multi|transaction"))))
                 .check(SERVER);
     }
 

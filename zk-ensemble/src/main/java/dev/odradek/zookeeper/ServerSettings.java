@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.zookeeper.server.quorum.QuorumPeer.QuorumServer;
 import org.apache.zookeeper.server.quorum.QuorumPeerConfig;
 import org.slf4j.Logger;
@@ -20,7 +22,7 @@ final class ServerSettings extends QuorumPeerConfig {
     private static final Logger LOG = LoggerFactory.getLogger(ServerSettings.class);
     private static final String ADMIN_SERVER = "admin.enableServer";
     private static final List<String> NUMBERS =
-            List.of("clientPort", "tickTime", "initLimit", "syncLimit", "maxClientCnxns");
+            List.of("clientPort", "secureClientPort", "tickTime", "initLimit", "syncLimit", "maxClientCnxns");
 
     private final Path file;
 
@@ -35,6 +37,9 @@ final class ServerSettings extends QuorumPeerConfig {
         } catch (ConfigException e) {
             Throwable reason = e.getCause() == null ? e : e.getCause();
             throw new IOException(file + ": " + reason.getMessage(), e);
+        }
+        if (settings.getSecureClientPortAddress() != null) {
+            ServerSecurity.requireUsableStores();
         }
         return settings;
     }
@@ -58,10 +63,21 @@ final class ServerSettings extends QuorumPeerConfig {
             throw new ConfigException("dataDir is not set. It names the folder for ZooKeeper's data");
         }
         prepare(Path.of(dataDir));
+        if (properties.containsKey("requireClientAuthScheme")) {
+            LOG.warn("ZooKeeper ignores requireClientAuthScheme. sessionRequireClientSASLAuth=true requires a login");
+        }
+        ServerSecurity.complete(properties);
         super.parseProperties(properties);
-        if (getClientPortAddress() == null) {
+        if (clientAddresses().isEmpty()) {
             throw new ConfigException("clientPort is not set. The usual one is 2181");
         }
+    }
+
+    /** The plain one, the one for TLS, or both. */
+    List<InetSocketAddress> clientAddresses() {
+        return Stream.of(getClientPortAddress(), getSecureClientPortAddress())
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /** ZooKeeper looks for its id among its data, where a file that is shipped cannot be. */
@@ -79,7 +95,7 @@ final class ServerSettings extends QuorumPeerConfig {
 
     /** Every address that this server will listen on. */
     List<InetSocketAddress> addresses() throws IOException {
-        var addresses = new ArrayList<>(List.of(getClientPortAddress()));
+        var addresses = new ArrayList<>(clientAddresses());
         if (isDistributed()) {
             QuorumServer self = getQuorumVerifier().getAllMembers().get(getServerId());
             if (self == null) {

@@ -9,6 +9,7 @@ import java.net.ServerSocket;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
+import java.util.List;
 import javax.security.sasl.SaslException;
 import org.apache.zookeeper.server.DatadirCleanupManager;
 import org.apache.zookeeper.server.ServerConfig;
@@ -55,8 +56,11 @@ public final class ZooKeeperServerCommand {
                             settings.getSnapRetainCount(),
                             settings.getPurgeInterval())
                     .start();
-            Runnable announce = () -> LOG.info(
-                    "ZooKeeper started on {}, with data in {}", name(settings.getClientPortAddress()), dataDir);
+            List<String> names = settings.clientAddresses().stream()
+                    .map(ZooKeeperServerCommand::name)
+                    .toList();
+            Runnable announce =
+                    () -> LOG.info("ZooKeeper started on {}, with data in {}", String.join(" and ", names), dataDir);
             if (settings.isDistributed()) {
                 runInEnsemble(settings, announce);
             } else {

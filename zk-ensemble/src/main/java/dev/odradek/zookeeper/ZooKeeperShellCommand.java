@@ -3,25 +3,32 @@ package dev.odradek.zookeeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.odradek.common.config.ConfigException;
+import dev.odradek.server.zk.ZkSecurity;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
 import org.apache.zookeeper.admin.ZooKeeperAdmin;
+import org.jspecify.annotations.Nullable;
 
 /** zookeeper-shell.sh: runs the command in its arguments, or else those on standard input. Fails if any did. */
 public final class ZooKeeperShellCommand {
-    private static final String USAGE = "Usage: zookeeper-shell.sh HOST:PORT[,HOST:PORT...][/CHROOT] [COMMAND...]";
+    private static final String USAGE =
+            "Usage: zookeeper-shell.sh HOST:PORT[,HOST:PORT...][/CHROOT] [-zk-tls-config-file FILE] [COMMAND...]";
     private static final int SESSION_TIMEOUT_MS = 30_000;
     private static final int CONNECT_TIMEOUT_S = 8;
 
     private final PrintStream out = new PrintStream(System.out, true, UTF_8);
     private final PrintStream err = new PrintStream(System.err, true, UTF_8);
-    private final CountDownLatch connected = new CountDownLatch(1);
+    private final BlockingQueue<KeeperState> outcomes = new ArrayBlockingQueue<>(1);
 
     private ZooKeeperShellCommand() {}
 
@@ -34,6 +41,8 @@ public final class ZooKeeperShellCommand {
             out.println(USAGE);
             out.print("""
                     Without a command, reads commands from standard input. The command 'help' lists them.
+                    FILE has the zookeeper.ssl.* keys for TLS. To log in, name a JAAS file with a Client section
+                    in KAFKA_OPTS=-Djava.security.auth.login.config=FILE.
 
                     Examples:
                       zookeeper-shell.sh localhost:2181 ls /brokers/ids
@@ -41,22 +50,48 @@ public final class ZooKeeperShellCommand {
                     """);
             return true;
         }
-        if (args.isEmpty() || args.get(0).startsWith("-")) {
-            err.println(USAGE);
+        List<String> words = new ArrayList<>(args);
+        try {
+            ZkSecurity security = ZkSecurity.forTool(takeTlsFile(words));
+            if (words.isEmpty() || words.get(0).startsWith("-")) {
+                err.println(USAGE);
+                return false;
+            }
+            return run(words.get(0), words.subList(1, words.size()), security);
+        } catch (ConfigException e) {
+            err.println(e.getMessage());
             return false;
         }
-        String servers = args.get(0);
-        List<String> command = args.subList(1, args.size());
+    }
+
+    /** The option may stand before the address or after it. */
+    private static @Nullable Path takeTlsFile(List<String> words) {
+        for (int at = 0; at < Math.min(2, words.size() - 1); at++) {
+            if (words.get(at).matches("--?zk-tls-config-file")) {
+                words.remove(at);
+                return Path.of(words.remove(at));
+            }
+        }
+        return null;
+    }
+
+    private boolean run(String servers, List<String> command, ZkSecurity security)
+            throws IOException, InterruptedException {
         out.println("Connecting to " + servers);
         if (command.isEmpty()) {
             out.println("Welcome to ZooKeeper!");
             out.println("JLine support is disabled");
         }
-        try (var session = new ZooKeeperAdmin(servers, SESSION_TIMEOUT_MS, this::onEvent)) {
-            if (!connected.await(CONNECT_TIMEOUT_S, SECONDS)) {
-                err.printf(
-                        "Cannot reach ZooKeeper at %s within %d s. Check the address, and that it is running.%n",
-                        servers, CONNECT_TIMEOUT_S);
+        KeeperState ready = security.logsIn() ? KeeperState.SaslAuthenticated : KeeperState.SyncConnected;
+        try (var session = new ZooKeeperAdmin(
+                servers, SESSION_TIMEOUT_MS, event -> onEvent(event, ready), security.clientOptions())) {
+            KeeperState outcome = outcomes.poll(CONNECT_TIMEOUT_S, SECONDS);
+            if (outcome != ready) {
+                err.println(
+                        outcome == KeeperState.AuthFailed
+                                ? security.explainFailedLogin(servers)
+                                : "Cannot reach ZooKeeper at %s within %d s. %s"
+                                        .formatted(servers, CONNECT_TIMEOUT_S, security.explainSilence(servers)));
                 return false;
             }
             var shell = new Shell(session, out, err);
@@ -80,15 +115,15 @@ public final class ZooKeeperShellCommand {
         return allSucceeded;
     }
 
-    private void onEvent(WatchedEvent event) {
+    private void onEvent(WatchedEvent event, KeeperState ready) {
         // Scripts take the last line for the answer, so nothing may follow it.
         if (event.getState() != KeeperState.Closed) {
             out.printf(
                     "%nWATCHER::%n%nWatchedEvent state:%s type:%s path:%s%n",
                     event.getState(), event.getType(), event.getPath());
         }
-        if (event.getState() == KeeperState.SyncConnected) {
-            connected.countDown();
+        if (event.getState() == ready || event.getState() == KeeperState.AuthFailed) {
+            outcomes.offer(event.getState());
         }
     }
 }

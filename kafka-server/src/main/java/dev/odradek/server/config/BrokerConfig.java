@@ -2,6 +2,7 @@ package dev.odradek.server.config;
 
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.common.config.ConfigResource;
+import dev.odradek.config.ConfigProviders;
 import dev.odradek.config.PropertiesFile;
 import dev.odradek.config.Setting;
 import dev.odradek.config.Settings;
@@ -69,6 +70,7 @@ public final class BrokerConfig {
     public static BrokerConfig of(Map<String, String> properties) {
         Map<String, String> given = new TreeMap<>();
         properties.forEach((key, value) -> given.put(key.strip(), value.strip()));
+        ConfigProviders.resolveIn(given);
         given.entrySet().removeIf(entry -> entry.getValue().isEmpty() && UNSET_WHEN_BLANK.contains(entry.getKey()));
         BrokerConfig config = new BrokerConfig(given);
         IdleKeys.notes(given).forEach(note -> LOG.warn("{}", note));
@@ -109,6 +111,11 @@ public final class BrokerConfig {
     /** The value in force. */
     public <T> T get(Setting<T> setting) {
         return values.inForce.get(setting);
+    }
+
+    /** All values in force at this moment. */
+    public Settings inForce() {
+        return values.inForce;
     }
 
     /** For the keys that have no default, such as broker.rack. */

@@ -382,6 +382,7 @@ public final class BrokerKeys {
     static {
         AclKeys.TABLE.all().forEach(TABLE::add);
         TopicDefaults.TABLE.all().forEach(TABLE::add);
+        ZooKeeperKeys.TABLE.all().forEach(TABLE::add);
     }
 
     private BrokerKeys() {}

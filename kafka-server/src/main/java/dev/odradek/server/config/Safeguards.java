@@ -17,8 +17,6 @@ final class Safeguards {
             new Safeguard("zookeeper.metadata.migration.enable", "false", "a migration to KRaft"),
             new Safeguard("authorizer.zookeeper.url", "", "ACLs in a ZooKeeper of their own"),
             new Safeguard("security.inter.broker.protocol", "PLAINTEXT", "TLS or SASL between brokers"),
-            new Safeguard("zookeeper.ssl.client.enable", "false", "TLS to ZooKeeper"),
-            new Safeguard("zookeeper.set.acl", "false", "ACLs on the znodes"),
             new Safeguard("create.topic.policy.class.name", "", "a policy on new topics"),
             new Safeguard("alter.config.policy.class.name", "", "a policy on changes of settings"),
             new Safeguard("remote.log.storage.system.enable", "false", "tiered storage"));

@@ -10,8 +10,8 @@ public final class BrokerDirectory {
     private BrokerDirectory() {}
 
     /** The live brokers by rising id, perhaps none. Throws a StartupException if ZooKeeper cannot be read. */
-    public static List<BrokerInfo> read(String zkConnect, Duration timeout) {
-        try (Session session = Session.open(zkConnect, timeout, timeout)) {
+    public static List<BrokerInfo> read(String zkConnect, Duration timeout, ZkSecurity security) {
+        try (Session session = Session.open(zkConnect, timeout, timeout, security)) {
             return BrokerZnode.readAll(session).stream()
                     .map(RegisteredBroker::info)
                     .toList();

@@ -7,15 +7,11 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
-import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.state.ConnectionState;
-import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.AddWatchMode;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
@@ -26,13 +22,12 @@ import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.client.ConnectStringParser;
-import org.apache.zookeeper.client.ZKClientConfig;
-import org.apache.zookeeper.common.ZKConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection to ZooKeeper, which Curator renews when it breaks or expires. Calls block, are made once and throw
- * {@link ZkException}: a write that is repeated blindly cannot tell its own first try from a rival's.
+ * Reads and writes over a {@link Link}. Calls block, are made once and throw {@link ZkException}: a write that is
+ * repeated blindly cannot tell its own first try from a rival's. Every node is created through {@link #multi}, which
+ * gives it its ACL.
  */
 final class Session implements AutoCloseable {
     /** ZooKeeper's default bound on a request, and so on a node. A larger request costs the connection. */
@@ -41,7 +36,8 @@ final class Session implements AutoCloseable {
     /** The size of a node is unknown until it is read, so a read has room for this many of the largest. */
     private static final int NODES_PER_READ = 500;
 
-    private final CuratorFramework curator;
+    private final Link link;
+    private final ZkSecurity security;
     private final ZkPaths paths;
     private volatile LongConsumer answerListener = elapsedNs -> {};
 
@@ -49,34 +45,18 @@ final class Session implements AutoCloseable {
         T on(ZooKeeper zooKeeper) throws KeeperException, InterruptedException;
     }
 
-    private Session(CuratorFramework curator, ZkPaths paths) {
-        this.curator = curator;
+    private Session(Link link, ZkSecurity security, ZkPaths paths) {
+        this.link = link;
+        this.security = security;
         this.paths = paths;
     }
 
-    /** Connects to {@code HOST:PORT,.../CHROOT}, or throws a StartupException. */
-    static Session open(String address, Duration sessionTimeout, Duration connectTimeout) {
+    /** Connects to {@code HOST:PORT,.../CHROOT} and logs in, or throws a StartupException. */
+    static Session open(String address, Duration sessionTimeout, Duration connectTimeout, ZkSecurity security) {
         ZkPaths paths = new ZkPaths(chrootOf(address));
-        ZKClientConfig options = new ZKClientConfig();
-        options.setProperty(ZKConfig.JUTE_MAXBUFFER, String.valueOf((NODES_PER_READ + 1) * MAX_REQUEST_BYTES));
-        options.setProperty(ZKClientConfig.ENABLE_CLIENT_SASL_KEY, "false");
-        CuratorFramework curator = CuratorFrameworkFactory.builder()
-                .connectString(address.split("/", 2)[0])
-                .sessionTimeoutMs((int) sessionTimeout.toMillis())
-                .connectionTimeoutMs((int) sessionTimeout.toMillis())
-                .retryPolicy(new RetryNTimes(0, 0))
-                .ensembleTracker(false)
-                .zkClientConfig(options)
-                .build();
-        Session session = new Session(curator, paths);
-        curator.start();
-        if (!session.call(
-                unused -> curator.blockUntilConnected((int) connectTimeout.toMillis(), TimeUnit.MILLISECONDS))) {
-            curator.close();
-            throw new StartupException("Cannot reach ZooKeeper at " + address + " within " + connectTimeout.toMillis()
-                    + " ms. Start ZooKeeper, or correct the address.");
-        }
-        return session;
+        Link link = new Link(address, sessionTimeout, (NODES_PER_READ + 1) * MAX_REQUEST_BYTES, security);
+        link.establish(connectTimeout);
+        return new Session(link, security, paths);
     }
 
     private static String chrootOf(String address) {
@@ -98,9 +78,13 @@ final class Session implements AutoCloseable {
         return paths;
     }
 
+    ZkSecurity security() {
+        return security;
+    }
+
     <T> T call(Call<T> call) {
         try {
-            return call.on(curator.getZookeeperClient().getZooKeeper());
+            return call.on(link.handle());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new ZkException(e);
@@ -115,7 +99,7 @@ final class Session implements AutoCloseable {
 
     /** The listener runs on Curator's thread and must not block. */
     void onStateChange(Consumer<ConnectionState> listener) {
-        curator.getConnectionStateListenable().addListener((client, state) -> listener.accept(state));
+        link.onStateChange(listener);
     }
 
     /** Lasts as long as the session, but what happens while it is disconnected goes unreported. Idempotent. */
@@ -186,8 +170,11 @@ final class Session implements AutoCloseable {
     }
 
     List<OpResult> multi(List<Op> operations) {
+        List<Op> sent = security.locksNodes()
+                ? operations.stream().map(new ZnodeAcls(paths)::lock).toList()
+                : operations;
         long startNs = System.nanoTime();
-        List<OpResult> results = call(zooKeeper -> zooKeeper.multi(operations));
+        List<OpResult> results = call(zooKeeper -> zooKeeper.multi(sent));
         answerListener.accept(System.nanoTime() - startNs);
         return results;
     }
@@ -220,6 +207,6 @@ final class Session implements AutoCloseable {
 
     @Override
     public void close() {
-        curator.close();
+        link.close();
     }
 }

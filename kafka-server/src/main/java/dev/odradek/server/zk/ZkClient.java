@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.apache.curator.framework.state.ConnectionState;
 import org.apache.zookeeper.Op;
+import org.apache.zookeeper.ZooDefs;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,10 +35,10 @@ public final class ZkClient implements AutoCloseable {
 
     private volatile @Nullable String joinedCluster;
 
-    private ZkClient(String address, Duration sessionTimeout, Duration patience) {
+    private ZkClient(String address, Duration sessionTimeout, Duration patience, ZkSecurity security) {
         this.address = address;
         this.patience = patience;
-        this.session = Session.open(address, sessionTimeout, patience);
+        this.session = Session.open(address, sessionTimeout, patience, security);
     }
 
     /** Connects, and creates the chroot and the standard nodes where they are missing. */
@@ -45,9 +46,11 @@ public final class ZkClient implements AutoCloseable {
         ZkClient client = new ZkClient(
                 config.get(BrokerKeys.ZOOKEEPER_CONNECT),
                 Duration.ofMillis(config.get(BrokerKeys.ZOOKEEPER_SESSION_TIMEOUT_MS)),
-                Duration.ofMillis(config.zooKeeperConnectionTimeoutMs()));
+                Duration.ofMillis(config.zooKeeperConnectionTimeoutMs()),
+                ZkSecurity.forBroker(config.inForce()));
         try {
             client.atStart(client::createSkeleton);
+            client.warnIfStillOpen();
             return client;
         } catch (StartupException e) {
             client.close();
@@ -59,8 +62,8 @@ public final class ZkClient implements AutoCloseable {
      * For a tool. One that {@code mayComeFirst} creates the standard nodes as a broker would. Any other creates nothing,
      * and gets a StartupException if they are missing.
      */
-    public static ZkClient visit(String address, Duration timeout, boolean mayComeFirst) {
-        ZkClient client = new ZkClient(address, timeout, timeout);
+    public static ZkClient visit(String address, Duration timeout, ZkSecurity security, boolean mayComeFirst) {
+        ZkClient client = new ZkClient(address, timeout, timeout, security);
         try {
             if (mayComeFirst) {
                 client.atStart(client::createSkeleton);
@@ -81,6 +84,17 @@ public final class ZkClient implements AutoCloseable {
     public boolean holdsCluster() {
         return !atStart(() -> session.read(List.of(session.paths().clusterId())))
                 .isEmpty();
+    }
+
+    /** Not a reason to stop: a running cluster is locked by restarting its brokers first, and migrating then. */
+    private void warnIfStillOpen() {
+        String path = session.paths().configs();
+        if (session.security().locksNodes()
+                && atStart(() -> session.call(zooKeeper -> zooKeeper.getACL(path, null)))
+                        .containsAll(ZooDefs.Ids.OPEN_ACL_UNSAFE)) {
+            LOG.warn("zookeeper.set.acl locks only new znodes, and the older ones are open to anyone. Once every broker"
+                    + " has the setting, run zookeeper-security-migration.sh --zookeeper.acl secure");
+        }
     }
 
     private boolean createSkeleton() {
@@ -187,10 +201,18 @@ public final class ZkClient implements AutoCloseable {
             return patiently(work);
         } catch (ZkException e) {
             throw new StartupException(
-                    "ZooKeeper at " + address + " failed a request (" + e.getMessage()
-                            + "). Check that it has a quorum and that its ACLs let this broker write.",
-                    e);
+                    "ZooKeeper at " + address + " failed a request (" + e.getMessage() + "). " + remedyFor(e), e);
         }
+    }
+
+    private String remedyFor(ZkException failure) {
+        return switch (failure.code()) {
+            case NOAUTH, INVALIDACL, SESSIONCLOSEDREQUIRESASLAUTH ->
+                session.security().hasIdentity()
+                        ? "Use the identity that owns the znodes, and check that ZooKeeper has an authProvider for it."
+                        : "It takes an identity. " + ZkSecurity.HOW_TO_GET_AN_IDENTITY;
+            default -> "Check that it has a quorum.";
+        };
     }
 
     static void pause() {

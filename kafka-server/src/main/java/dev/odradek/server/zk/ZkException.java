@@ -21,7 +21,7 @@ public final class ZkException extends RuntimeException {
     /** Whether the same call may succeed once the connection is back. */
     boolean isOutage() {
         return switch (code) {
-            case CONNECTIONLOSS, SESSIONEXPIRED, SESSIONMOVED, OPERATIONTIMEOUT, REQUESTTIMEOUT -> true;
+            case AUTHFAILED, CONNECTIONLOSS, SESSIONEXPIRED, SESSIONMOVED, OPERATIONTIMEOUT, REQUESTTIMEOUT -> true;
             default -> false;
         };
     }

@@ -123,8 +123,6 @@ class BrokerConfigTest {
                 "authorizer.class.name=x.Acls                            | no authorizer but its own",
                 "authorizer.zookeeper.url=other:2181                     | a ZooKeeper of their own",
                 "super.users=User:admin;bob                              | Write it as User:bob",
-                "zookeeper.set.acl=TRUE                                  | ACLs",
-                "zookeeper.ssl.client.enable=true                        | TLS to ZooKeeper",
                 "create.topic.policy.class.name=x.Policy                 | a policy",
                 "process.roles=broker,controller                         | KRaft",
                 "remote.log.storage.system.enable=true                   | tiered storage"

@@ -57,7 +57,7 @@ class RegistrationTest {
                     "endpoints":["INSIDE://127.0.0.1:9092"],"rack":"r\\"0","jmx_port":-1,"port":9092,\
                     "host":"127.0.0.1","version":5,"timestamp":"T"}""");
             zooKeeper.put("/brokers/ids/8", "{}");
-            assertThat(BrokerDirectory.read(zooKeeper.address(), Duration.ofSeconds(20)))
+            assertThat(BrokerDirectory.read(zooKeeper.address(), Duration.ofSeconds(20), ZkSecurity.forTool(null)))
                     .containsExactly(BROKER);
 
             zooKeeper.delete(PATH);

@@ -43,17 +43,19 @@ class ZkClientTest {
     void namesTheAddressThatCannotBeReached() throws Exception {
         try (FaultyRelay relay = zooKeeper.relay()) {
             relay.cut();
-            assertThatThrownBy(() -> BrokerDirectory.read(relay.address(), Duration.ofMillis(200)))
+            assertThatThrownBy(() ->
+                            BrokerDirectory.read(relay.address(), Duration.ofMillis(200), ZkSecurity.forTool(null)))
                     .isInstanceOf(StartupException.class)
                     .hasMessageContaining("Cannot reach ZooKeeper at " + relay.address());
         }
-        assertThatThrownBy(() -> BrokerDirectory.read("localhost:port", Duration.ofSeconds(1)))
+        assertThatThrownBy(
+                        () -> BrokerDirectory.read("localhost:port", Duration.ofSeconds(1), ZkSecurity.forTool(null)))
                 .hasMessageContaining("is not a ZooKeeper address");
     }
 
     @Test
     void looksForBrokersWithoutCreatingAnything() throws Exception {
-        assertThat(BrokerDirectory.read(zooKeeper.address(), Duration.ofSeconds(20)))
+        assertThat(BrokerDirectory.read(zooKeeper.address(), Duration.ofSeconds(20), ZkSecurity.forTool(null)))
                 .isEmpty();
         assertThat(zooKeeper.stat("")).isNull();
     }

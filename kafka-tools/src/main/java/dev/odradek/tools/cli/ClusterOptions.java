@@ -3,6 +3,7 @@ package dev.odradek.tools.cli;
 import static dev.odradek.tools.cli.BrokerProbe.PATIENCE;
 
 import dev.odradek.clients.internal.ClientKeys;
+import dev.odradek.config.ConfigProviders;
 import dev.odradek.config.ValueType;
 import dev.odradek.network.HostPort;
 import dev.odradek.server.config.ZooKeeperAddress;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say where the cluster is. */
@@ -29,8 +31,12 @@ public class ClusterOptions {
             description = "Find the brokers in this ZooKeeper.")
     private @Nullable String zookeeper;
 
+    @Mixin
+    private final ZooKeeperTlsOption zooKeeperTls = new ZooKeeperTlsOption();
+
     /** Adds the brokers to {@code settings}, builds a client from them, and returns it once a broker answers. */
     public <C> C connect(Map<String, Object> settings, Function<Map<String, Object>, C> newClient) {
+        ConfigProviders.resolveIn(settings);
         List<HostPort> brokers = find(settings.get(BOOTSTRAP_SERVERS));
         settings.put(BOOTSTRAP_SERVERS, ValueType.format(brokers));
         // Built first, so that a bad setting is reported at once.
@@ -41,7 +47,7 @@ public class ClusterOptions {
 
     /** For a command that was given {@code --zookeeper} and works on the znodes themselves. */
     public ZkClient connectToZooKeeper(boolean mayComeFirst) {
-        return ZkClient.visit(zooKeeperAddress(), PATIENCE, mayComeFirst);
+        return ZkClient.visit(zooKeeperAddress(), PATIENCE, zooKeeperTls.security(), mayComeFirst);
     }
 
     /** For a command that names ZooKeeper with an option of its own, which then stands for {@code --zookeeper}. */
@@ -57,6 +63,9 @@ public class ClusterOptions {
     private List<HostPort> find(@Nullable Object fromSettings) {
         if (zookeeper != null) {
             return registeredIn(zooKeeperAddress());
+        }
+        if (zooKeeperTls.isGiven()) {
+            throw new ToolException("--zk-tls-config-file only goes with --zookeeper.");
         }
         String typed = typedAddresses();
         Object text = typed != null ? typed : fromSettings;
@@ -78,8 +87,8 @@ public class ClusterOptions {
         }
     }
 
-    private static List<HostPort> registeredIn(String address) {
-        List<HostPort> brokers = BrokerDirectory.read(address, PATIENCE).stream()
+    private List<HostPort> registeredIn(String address) {
+        List<HostPort> brokers = BrokerDirectory.read(address, PATIENCE, zooKeeperTls.security()).stream()
                 .flatMap(broker -> broker.endpoints().stream())
                 .filter(endpoint -> endpoint.securityProtocol().equals("PLAINTEXT"))
                 .map(Endpoint::address)

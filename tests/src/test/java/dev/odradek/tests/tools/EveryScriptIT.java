@@ -178,6 +178,7 @@ class EveryScriptIT {
         commands.put("kafka-e2e-latency.sh", address + " a 1 1 1");
         commands.put(
                 "kafka-mirror-maker.sh", "--include a --consumer.config " + member + " --producer.config " + client);
+        commands.put("zookeeper-security-migration.sh", "--zookeeper.acl secure --zookeeper.connect " + address);
         commands.put("zookeeper-shell.sh", address + " ls /");
         return commands;
     }

@@ -43,7 +43,8 @@ record OurTools(Path folder) implements Toolset {
 
     @Override
     public Outcome run(String script, List<String> arguments) {
-        Tool tool = behind("kafka-" + script + ".sh").orElseThrow();
+        Tool tool = behind((script.startsWith("zookeeper-") ? "" : "kafka-") + script + ".sh")
+                .orElseThrow();
         try {
             Path stdout = Files.createTempFile(folder, script, ".out");
             Path stderr = Files.createTempFile(folder, script, ".err");
