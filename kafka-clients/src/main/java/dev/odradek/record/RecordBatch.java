@@ -143,6 +143,11 @@ public final class RecordBatch {
         return Compression.forId(compressionId());
     }
 
+    /** Unlike {@link #compression}, it also answers for a damaged header. */
+    public boolean isCompressedWith(Compression codec) {
+        return compressionId() == codec.id();
+    }
+
     private int compressionId() {
         return attributes() & COMPRESSION_BITS;
     }

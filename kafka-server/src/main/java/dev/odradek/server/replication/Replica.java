@@ -90,7 +90,7 @@ public final class Replica {
     /** The codec that the topic's compression.type asks for in place of this batch's, or null if it stays as it is. */
     public @Nullable Compression recompressionOf(RecordBatch batch) {
         Compression wanted = codec;
-        return wanted == null || wanted == batch.compression() ? null : wanted;
+        return wanted == null || batch.isCompressedWith(wanted) ? null : wanted;
     }
 
     private static @Nullable Compression codecOf(Settings topic) {
