@@ -17,6 +17,7 @@ import dev.odradek.protocol.message.DeleteAclsRequest;
 import dev.odradek.protocol.message.DeleteAclsResponse;
 import dev.odradek.protocol.message.DescribeAclsRequest;
 import dev.odradek.protocol.message.DescribeAclsResponse;
+import dev.odradek.protocol.message.DescribeClusterRequest;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -41,6 +42,18 @@ record AclCalls(ClusterLinks links, Deadline deadline) {
                         "describing ACLs",
                         deadline,
                         () -> links.sendToAny(request).thenApply(AclCalls::described));
+    }
+
+    CompletableFuture<Integer> operationsOnCluster() {
+        var request = new DescribeClusterRequest().includeClusterAuthorizedOperations(true);
+        return links.loop()
+                .retry(
+                        "describing the cluster",
+                        deadline,
+                        () -> links.sendToAny(request).thenApply(response -> {
+                            Errors.check(response.errorCode(), "The cluster");
+                            return response.clusterAuthorizedOperations();
+                        }));
     }
 
     private static Collection<AclBinding> described(DescribeAclsResponse response) {

@@ -140,7 +140,10 @@ record ConfigCalls(ClusterLinks links, Deadline deadline) {
         if (answer.error == ErrorCode.NONE) {
             result.complete(answer.value);
         } else {
-            result.completeExceptionally(Errors.of(answer.error, answer.name, answer.message));
+            result.completeExceptionally(
+                    answer.error == ErrorCode.TOPIC_AUTHORIZATION_FAILED
+                            ? Errors.ofTopic(answer.error, answer.name, null)
+                            : Errors.of(answer.error, answer.name, answer.message));
         }
     }
 }

@@ -1,4 +1,4 @@
 package dev.odradek.clients.admin;
 
 /** Options for {@link Admin#describeCluster}. */
-public final class DescribeClusterOptions extends AbstractOptions<DescribeClusterOptions> {}
+public final class DescribeClusterOptions extends AuthorizedOperationsOptions<DescribeClusterOptions> {}

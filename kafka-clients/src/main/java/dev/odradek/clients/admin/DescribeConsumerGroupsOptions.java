@@ -1,4 +1,4 @@
 package dev.odradek.clients.admin;
 
 /** Options for {@link Admin#describeConsumerGroups}. */
-public final class DescribeConsumerGroupsOptions extends AbstractOptions<DescribeConsumerGroupsOptions> {}
+public final class DescribeConsumerGroupsOptions extends AuthorizedOperationsOptions<DescribeConsumerGroupsOptions> {}

@@ -1,4 +1,4 @@
 package dev.odradek.clients.admin;
 
 /** Options for {@link Admin#describeTopics}. */
-public final class DescribeTopicsOptions extends AbstractOptions<DescribeTopicsOptions> {}
+public final class DescribeTopicsOptions extends AuthorizedOperationsOptions<DescribeTopicsOptions> {}

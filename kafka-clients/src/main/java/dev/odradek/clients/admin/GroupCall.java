@@ -57,14 +57,15 @@ final class GroupCall {
         return protocolType.isEmpty() || protocolType.equals("consumer");
     }
 
-    CompletableFuture<ConsumerGroupDescription> describe() {
+    CompletableFuture<ConsumerGroupDescription> describe(boolean withOperations) {
         return links.loop()
                 .retry(
                         "describing a group",
                         deadline,
                         () -> coordinator
                                 .located()
-                                .thenCompose(node -> inspect().thenApply(group -> toDescription(group, node))));
+                                .thenCompose(node ->
+                                        inspect(withOperations).thenApply(group -> toDescription(group, node))));
     }
 
     CompletableFuture<Void> delete() {
@@ -150,7 +151,7 @@ final class GroupCall {
                 .retry(
                         "removing members",
                         deadline,
-                        () -> inspect()
+                        () -> inspect(false)
                                 .thenCompose(group -> leave(
                                         group.members().stream()
                                                 .map(member ->
@@ -173,12 +174,13 @@ final class GroupCall {
                 });
     }
 
-    private CompletableFuture<DescribeGroupsResponse.Group> inspect() {
-        return send(new DescribeGroupsRequest().groups(List.of(groupId))).thenApply(response -> {
-            DescribeGroupsResponse.Group group = response.groups().get(0);
-            coordinator.check(group.errorCode());
-            return group;
-        });
+    private CompletableFuture<DescribeGroupsResponse.Group> inspect(boolean withOperations) {
+        return send(new DescribeGroupsRequest().groups(List.of(groupId)).includeAuthorizedOperations(withOperations))
+                .thenApply(response -> {
+                    DescribeGroupsResponse.Group group = response.groups().get(0);
+                    coordinator.check(group.errorCode());
+                    return group;
+                });
     }
 
     private <R extends Message> CompletableFuture<R> send(Request<R> request) {
@@ -193,7 +195,8 @@ final class GroupCall {
         } else if (error.isRetriable() && error != ErrorCode.UNKNOWN_TOPIC_OR_PARTITION) {
             coordinator.check(error);
         } else {
-            result.completeExceptionally(Errors.of(error, key));
+            result.completeExceptionally(
+                    error == ErrorCode.GROUP_AUTHORIZATION_FAILED ? coordinator.failure(error) : Errors.of(error, key));
         }
     }
 
@@ -217,7 +220,8 @@ final class GroupCall {
                 group.protocolData(),
                 GroupType.CLASSIC,
                 ConsumerGroupState.parse(group.groupState()),
-                coordinator);
+                coordinator,
+                OperationBits.read(group.authorizedOperations()));
     }
 
     /** Every version begins as the first does. A member without an assignment has no bytes at all. */

@@ -105,10 +105,12 @@ public final class KafkaAdminClient extends AdminClient {
     public DescribeTopicsResult describeTopics(TopicCollection topics, DescribeTopicsOptions options) {
         TopicQueries queries = new TopicQueries(links, deadline(options));
         if (topics instanceof TopicCollection.TopicIdCollection ids) {
-            return new DescribeTopicsResult(Map.of(), published(queries.describeIds(ids.topicIds())));
+            return new DescribeTopicsResult(
+                    Map.of(), published(queries.describeIds(ids.topicIds(), options.includeAuthorizedOperations())));
         }
         Collection<String> names = ((TopicCollection.TopicNameCollection) topics).topicNames();
-        return new DescribeTopicsResult(published(queries.describeNames(names)), Map.of());
+        return new DescribeTopicsResult(
+                published(queries.describeNames(names, options.includeAuthorizedOperations())), Map.of());
     }
 
     @Override
@@ -186,8 +188,13 @@ public final class KafkaAdminClient extends AdminClient {
 
     @Override
     public DescribeClusterResult describeCluster(DescribeClusterOptions options) {
-        return new DescribeClusterResult(new KafkaFuture<>(
-                loop.retry("describing the cluster", deadline(options), () -> links.lookUp(List.of(), false))));
+        return new DescribeClusterResult(
+                new KafkaFuture<>(
+                        loop.retry("describing the cluster", deadline(options), () -> links.lookUp(List.of(), false))),
+                new KafkaFuture<>(
+                        options.includeAuthorizedOperations()
+                                ? new AclCalls(links, deadline(options)).operationsOnCluster()
+                                : CompletableFuture.completedFuture(OperationBits.NOT_ASKED)));
     }
 
     @Override
@@ -217,7 +224,8 @@ public final class KafkaAdminClient extends AdminClient {
     @Override
     public DescribeConsumerGroupsResult describeConsumerGroups(
             Collection<String> groupIds, DescribeConsumerGroupsOptions options) {
-        return new DescribeConsumerGroupsResult(forEachGroup(groupIds, options, (id, group) -> group.describe()));
+        return new DescribeConsumerGroupsResult(
+                forEachGroup(groupIds, options, (id, group) -> group.describe(options.includeAuthorizedOperations())));
     }
 
     @Override

@@ -131,7 +131,7 @@ final class TopicChanges {
                 result.complete(answer.value);
                 continue;
             }
-            ApiException failure = Errors.of(answer.error, "Topic '" + answer.topic + "'", answer.message);
+            ApiException failure = Errors.ofTopic(answer.error, String.valueOf(answer.topic), answer.message);
             if (answer.error == ErrorCode.NOT_CONTROLLER || answer.error == ErrorCode.THROTTLING_QUOTA_EXCEEDED) {
                 again = failure;
             } else {

@@ -9,6 +9,7 @@ import dev.odradek.common.Uuid;
 import dev.odradek.common.errors.ApiException;
 import dev.odradek.common.errors.LeaderNotAvailableException;
 import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.message.MetadataRequest;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -43,25 +44,25 @@ final class TopicQueries {
                         }));
     }
 
-    Map<String, CompletableFuture<TopicDescription>> describeNames(Collection<String> names) {
+    Map<String, CompletableFuture<TopicDescription>> describeNames(Collection<String> names, boolean withOperations) {
         return links.loop()
                 .retryEach(
                         "describing topics",
                         deadline,
                         names,
-                        open -> links.lookUp(open.keySet(), false)
+                        open -> links.lookUp(open.keySet(), describing(withOperations))
                                 .thenAccept(
                                         layout -> open.forEach((name, result) -> settle(layout.topic(name), result))));
     }
 
     /** Looks among all topics, because brokers take ids in a request only from Kafka 3.1 on. */
-    Map<Uuid, CompletableFuture<TopicDescription>> describeIds(Collection<Uuid> ids) {
+    Map<Uuid, CompletableFuture<TopicDescription>> describeIds(Collection<Uuid> ids, boolean withOperations) {
         return links.loop()
                 .retryEach(
                         "describing topics",
                         deadline,
                         ids,
-                        open -> links.lookUp(null, false).thenAccept(layout -> {
+                        open -> links.lookUp(null, describing(withOperations)).thenAccept(layout -> {
                             Map<Uuid, TopicLayout> byId = new HashMap<>();
                             layout.topics().values().forEach(topic -> byId.put(topic.id(), topic));
                             byId.remove(Uuid.ZERO_UUID);
@@ -76,12 +77,21 @@ final class TopicQueries {
                         }));
     }
 
+    private static MetadataRequest describing(boolean withOperations) {
+        return new MetadataRequest().allowAutoTopicCreation(false).includeTopicAuthorizedOperations(withOperations);
+    }
+
     private static void settle(TopicLayout topic, CompletableFuture<TopicDescription> result) {
         try {
             List<TopicPartitionInfo> partitions = topic.checked().partitions().stream()
                     .map(each -> new TopicPartitionInfo(each.index(), each.leader(), each.replicas(), each.isr()))
                     .toList();
-            result.complete(new TopicDescription(topic.name(), topic.internal(), partitions, topic.id()));
+            result.complete(new TopicDescription(
+                    topic.name(),
+                    topic.internal(),
+                    partitions,
+                    OperationBits.read(topic.authorizedOperations()),
+                    topic.id()));
         } catch (ApiException e) {
             if (e instanceof LeaderNotAvailableException) {
                 throw e; // The topic is being created, so the next try will see it.

@@ -3,6 +3,7 @@ package dev.odradek.clients.consumer;
 import dev.odradek.clients.internal.ClusterLinks;
 import dev.odradek.clients.internal.CoordinatorLink;
 import dev.odradek.clients.internal.Deadline;
+import dev.odradek.clients.internal.Errors;
 import dev.odradek.clients.internal.OffsetLookup;
 import dev.odradek.clients.internal.OffsetMessages;
 import dev.odradek.common.TopicPartition;
@@ -71,6 +72,7 @@ final class CommittedOffsets {
         if (generation.endsWith(error) && error != ErrorCode.REBALANCE_IN_PROGRESS) {
             throw notAMember();
         }
+        Errors.checkAccessTo(topic, error);
         coordinator.check(error);
     }
 

@@ -47,7 +47,7 @@ public record ClusterLayout(
         TopicLayout topic = topics.get(name);
         return topic != null
                 ? topic
-                : new TopicLayout(name, Uuid.ZERO_UUID, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, false, List.of());
+                : new TopicLayout(name, Uuid.ZERO_UUID, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, false, List.of(), 0);
     }
 
     public @Nullable PartitionLayout partition(TopicPartition id) {

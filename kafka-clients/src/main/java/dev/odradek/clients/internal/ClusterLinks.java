@@ -139,14 +139,17 @@ public final class ClusterLinks {
 
     /** Looks up the brokers and these topics; null stands for all topics. */
     public CompletableFuture<ClusterLayout> lookUp(@Nullable Collection<String> topics, boolean createMissing) {
-        return lookUp(new MetadataRequest()
-                .allowAutoTopicCreation(createMissing)
-                .topics(
-                        topics == null
-                                ? null
-                                : topics.stream()
-                                        .map(name -> new MetadataRequest.Topic().name(name))
-                                        .toList()));
+        return lookUp(topics, new MetadataRequest().allowAutoTopicCreation(createMissing));
+    }
+
+    /** With the other fields of {@code request}. */
+    public CompletableFuture<ClusterLayout> lookUp(@Nullable Collection<String> topics, MetadataRequest request) {
+        return lookUp(request.topics(
+                topics == null
+                        ? null
+                        : topics.stream()
+                                .map(name -> new MetadataRequest.Topic().name(name))
+                                .toList()));
     }
 
     private CompletableFuture<ClusterLayout> lookUp(MetadataRequest request) {

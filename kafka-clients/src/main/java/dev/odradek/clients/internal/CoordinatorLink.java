@@ -2,6 +2,7 @@ package dev.odradek.clients.internal;
 
 import dev.odradek.common.Node;
 import dev.odradek.common.errors.ApiException;
+import dev.odradek.common.errors.GroupAuthorizationException;
 import dev.odradek.common.errors.NetworkException;
 import dev.odradek.network.Connection;
 import dev.odradek.protocol.ErrorCode;
@@ -103,6 +104,9 @@ public final class CoordinatorLink {
     public ApiException failure(ErrorCode error) {
         if (error == ErrorCode.NOT_COORDINATOR || error == ErrorCode.COORDINATOR_NOT_AVAILABLE) {
             coordinator = null;
+        }
+        if (error == ErrorCode.GROUP_AUTHORIZATION_FAILED && kind == Kind.GROUP) {
+            return GroupAuthorizationException.forGroupId(key);
         }
         return Errors.of(error, kind.noun + " '" + key + "'");
     }

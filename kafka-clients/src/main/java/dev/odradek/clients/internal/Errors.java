@@ -2,6 +2,7 @@ package dev.odradek.clients.internal;
 
 import dev.odradek.common.InvalidRecordException;
 import dev.odradek.common.KafkaException;
+import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.ApiException;
 import dev.odradek.common.errors.ClusterAuthorizationException;
 import dev.odradek.common.errors.ConcurrentTransactionsException;
@@ -73,6 +74,7 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import java.io.IOException;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +85,25 @@ public final class Errors {
 
     /** The broker's own message, {@code detail}, is preferred to ours about {@code subject}. */
     public static ApiException of(ErrorCode error, Object subject, @Nullable String detail) {
+        if (error == ErrorCode.TOPIC_AUTHORIZATION_FAILED && subject instanceof TopicPartition partition) {
+            return ofTopic(error, partition.topic(), detail);
+        }
         return withMessage(error, detail == null || detail.isBlank() ? subject + ": " + meaning(error) : detail);
+    }
+
+    /** A denial names the topic, which a broker's message does not. */
+    public static ApiException ofTopic(ErrorCode error, String topic, @Nullable String detail) {
+        String subject = "Topic '" + topic + "'";
+        return error == ErrorCode.TOPIC_AUTHORIZATION_FAILED
+                ? new TopicAuthorizationException(subject + ": " + meaning(error), Set.of(topic))
+                : of(error, subject, detail);
+    }
+
+    /** For a coordinator's answer about a partition, whose other errors are about the group or the transaction. */
+    public static void checkAccessTo(String topic, ErrorCode error) {
+        if (error == ErrorCode.TOPIC_AUTHORIZATION_FAILED) {
+            throw ofTopic(error, topic, null);
+        }
     }
 
     public static ApiException of(ErrorCode error, Object subject) {
@@ -123,6 +143,9 @@ public final class Errors {
     private static String meaning(ErrorCode error) {
         return switch (error) {
             case UNKNOWN_TOPIC_OR_PARTITION -> "no such topic or partition";
+            case TOPIC_AUTHORIZATION_FAILED, GROUP_AUTHORIZATION_FAILED, TRANSACTIONAL_ID_AUTHORIZATION_FAILED ->
+                "the ACLs do not allow this";
+            case CLUSTER_AUTHORIZATION_FAILED -> "the ACLs do not allow this on the cluster";
             case UNKNOWN_TOPIC_ID -> "no topic has this id";
             case INVALID_TOPIC_EXCEPTION -> "the name is not legal, or clients may not write to it";
             case INVALID_REPLICATION_FACTOR ->

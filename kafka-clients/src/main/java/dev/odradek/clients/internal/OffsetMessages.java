@@ -72,6 +72,7 @@ public final class OffsetMessages {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         for (OffsetFetchResponse.Topic topic : response.topics()) {
             for (OffsetFetchResponse.Partition answer : topic.partitions()) {
+                Errors.checkAccessTo(topic.name(), answer.errorCode());
                 coordinator.check(answer.errorCode());
                 if (answer.committedOffset() >= 0) {
                     offsets.put(

@@ -15,8 +15,15 @@ import java.util.Objects;
  * One topic in a broker's answer.
  *
  * @param partitions each at its index; none if there is an error
+ * @param authorizedOperations as the protocol has them
  */
-public record TopicLayout(String name, Uuid id, ErrorCode error, boolean internal, List<PartitionLayout> partitions) {
+public record TopicLayout(
+        String name,
+        Uuid id,
+        ErrorCode error,
+        boolean internal,
+        List<PartitionLayout> partitions,
+        int authorizedOperations) {
     static TopicLayout of(MetadataResponse.Topic topic, Map<Integer, Node> brokers) {
         List<PartitionLayout> partitions = new ArrayList<>();
         topic.partitions().forEach(partition -> partitions.add(PartitionLayout.of(partition, brokers)));
@@ -31,7 +38,8 @@ public record TopicLayout(String name, Uuid id, ErrorCode error, boolean interna
                 topic.topicId(),
                 error,
                 topic.isInternal(),
-                error == ErrorCode.NONE ? partitions : List.of());
+                error == ErrorCode.NONE ? partitions : List.of(),
+                topic.topicAuthorizedOperations());
     }
 
     /** Epochs start again in a topic that was created anew, so they compare only under one topic id. */
@@ -45,7 +53,7 @@ public record TopicLayout(String name, Uuid id, ErrorCode error, boolean interna
                 latest.set(i, earlier.partitions.get(i));
             }
         }
-        return new TopicLayout(name, id, error, internal, latest);
+        return new TopicLayout(name, id, error, internal, latest, authorizedOperations);
     }
 
     public boolean exists() {
@@ -62,7 +70,9 @@ public record TopicLayout(String name, Uuid id, ErrorCode error, boolean interna
 
     /** Throws the topic's error, if it has one. */
     public TopicLayout checked() {
-        Errors.check(error, "Topic '" + name + "'");
+        if (!exists()) {
+            throw Errors.ofTopic(error, name, null);
+        }
         return this;
     }
 

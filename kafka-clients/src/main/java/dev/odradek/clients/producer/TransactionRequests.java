@@ -13,6 +13,7 @@ import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.ConcurrentTransactionsException;
+import dev.odradek.common.errors.GroupAuthorizationException;
 import dev.odradek.common.errors.UnsupportedVersionException;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.AddOffsetsToTxnRequest;
@@ -131,6 +132,9 @@ final class TransactionRequests {
 
     /** When one partition is refused, the others say only that they were not attempted. */
     private void checkAdded(AddPartitionsToTxnResponse response) {
+        response.resultsByTopicV3AndBelow()
+                .forEach(topic -> topic.resultsByPartition()
+                        .forEach(partition -> Errors.checkAccessTo(topic.name(), partition.partitionErrorCode())));
         response.resultsByTopicV3AndBelow().stream()
                 .flatMap(topic -> topic.resultsByPartition().stream())
                 .map(partition -> partition.partitionErrorCode())
@@ -150,7 +154,12 @@ final class TransactionRequests {
                         beforeTry,
                         () -> coordinator
                                 .send(request, links.requestTimeoutMs())
-                                .thenAccept(response -> check(coordinator, response.errorCode())))
+                                .thenAccept(response -> {
+                                    if (response.errorCode() == ErrorCode.GROUP_AUTHORIZATION_FAILED) {
+                                        throw GroupAuthorizationException.forGroupId(member.groupId());
+                                    }
+                                    check(coordinator, response.errorCode());
+                                }))
                 .thenCompose(added -> add("committing offsets", beforeTry, () -> commitOffsets(offsets, member)));
     }
 
@@ -175,7 +184,10 @@ final class TransactionRequests {
                                 new TxnOffsetCommitRequest.Topic().name(topic).partitions(entries)));
         return group.send(request, links.requestTimeoutMs())
                 .thenAccept(response -> response.topics()
-                        .forEach(topic -> topic.partitions().forEach(answer -> check(group, answer.errorCode()))));
+                        .forEach(topic -> topic.partitions().forEach(answer -> {
+                            Errors.checkAccessTo(topic.name(), answer.errorCode());
+                            check(group, answer.errorCode());
+                        })));
     }
 
     private static TxnOffsetCommitRequest.Partition entry(TopicPartition partition, OffsetAndMetadata offset) {

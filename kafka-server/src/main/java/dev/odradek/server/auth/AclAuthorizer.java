@@ -3,8 +3,11 @@ package dev.odradek.server.auth;
 import dev.odradek.common.security.auth.KafkaPrincipal;
 import dev.odradek.server.config.AclKeys;
 import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.support.Threads;
 import java.net.InetAddress;
 import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,7 +18,10 @@ public final class AclAuthorizer implements Authorizer {
     private final AclTable table;
     private final Set<KafkaPrincipal> superUsers;
     private final boolean openWithoutAcls;
-    private final DenialLog denials = new DenialLog(LoggerFactory.getLogger("kafka.authorizer.logger")::info);
+    private final ScheduledExecutorService denialWriter = Threads.timer("denial-log");
+    private final DenialLog denials = new DenialLog(
+            LoggerFactory.getLogger("kafka.authorizer.logger")::info,
+            write -> denialWriter.schedule(write, 1, TimeUnit.SECONDS));
 
     public AclAuthorizer(BrokerConfig config, AclTable table) {
         this.table = table;
@@ -38,6 +44,7 @@ public final class AclAuthorizer implements Authorizer {
     /** Writes the denials that are still held. */
     @Override
     public void close() {
-        denials.close();
+        Threads.finish(denialWriter);
+        denials.write();
     }
 }

@@ -2,15 +2,13 @@ package dev.odradek.server.auth;
 
 import dev.odradek.common.acl.AclOperation;
 import dev.odradek.common.resource.ResourceType;
-import dev.odradek.server.support.Threads;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /**
- * Collects denials for a second and then writes them on a thread of its own, each with a count. Clients choose how many
+ * Collects denials for a second and then writes them on another thread, each with a count. Clients choose how many
  * there are and what they name, so the lines of one second are bounded in number and length. Thread-safe.
  */
 final class DenialLog {
@@ -20,7 +18,6 @@ final class DenialLog {
     static final int MAX_LINES_PER_CALLER = 20;
 
     private static final int MAX_NAME_LENGTH = 255;
-    private static final long INTERVAL_MS = 1000;
 
     private record Caller(String principal, String host) {}
 
@@ -45,16 +42,17 @@ final class DenialLog {
     }
 
     private final Consumer<String> out;
-    private final ScheduledExecutorService writer = Threads.timer("denial-log");
+    private final Executor aSecondLater;
     private Interval current = new Interval();
 
-    DenialLog(Consumer<String> out) {
+    DenialLog(Consumer<String> out, Executor aSecondLater) {
         this.out = out;
+        this.aSecondLater = aSecondLater;
     }
 
     synchronized void add(String principal, String host, AclOperation operation, ResourceType type, String name) {
         if (current.lines == 0) {
-            writer.schedule(this::write, INTERVAL_MS, TimeUnit.MILLISECONDS);
+            aSecondLater.execute(this::write);
         }
         current.add(new Caller(shortened(principal), host), new Attempt(operation, type, shortened(name)));
     }
@@ -65,7 +63,7 @@ final class DenialLog {
         return ended;
     }
 
-    private void write() {
+    void write() {
         Interval ended = endInterval();
         ended.counts.forEach((caller, attempts) -> attempts.forEach((attempt, count) -> out.accept(
                 "Principal = %s is Denied Operation = %s from host = %s on resource = %s:LITERAL:%s with count = %s"
@@ -88,10 +86,5 @@ final class DenialLog {
     /** Line breaks, terminal escapes and changes of direction become question marks, whatever the log's layout. */
     private static String printable(String name) {
         return name.replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?");
-    }
-
-    void close() {
-        Threads.finish(writer);
-        write();
     }
 }

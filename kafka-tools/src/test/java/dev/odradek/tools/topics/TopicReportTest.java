@@ -28,6 +28,7 @@ class TopicReportTest {
                     new TopicPartitionInfo(1, BROKERS.get(0), BROKERS, BROKERS.subList(0, 2)),
                     new TopicPartitionInfo(2, BROKERS.get(0), BROKERS, BROKERS.subList(0, 1)),
                     new TopicPartitionInfo(3, null, BROKERS, BROKERS.subList(2, 3))),
+            null,
             Uuid.fromString("9xDi4EXrQQKE2RcuMzM-pw"));
     private static final List<ConfigEntry> CONFIG = List.of(
             entry("min.insync.replicas", "2", ConfigSource.STATIC_BROKER_CONFIG),
