@@ -12,6 +12,7 @@ import dev.odradek.server.api.Dispatcher;
 import dev.odradek.server.api.GroupHandlers;
 import dev.odradek.server.api.QuotaHandlers;
 import dev.odradek.server.api.ReplicaHandlers;
+import dev.odradek.server.api.TokenHandlers;
 import dev.odradek.server.api.TransactionHandlers;
 import dev.odradek.server.auth.AclAuthorizer;
 import dev.odradek.server.auth.Authorizer;
@@ -45,6 +46,7 @@ import dev.odradek.server.replication.Roles;
 import dev.odradek.server.replication.TransactionCheck;
 import dev.odradek.server.support.StartupException;
 import dev.odradek.server.support.Threads;
+import dev.odradek.server.token.DelegationTokens;
 import dev.odradek.server.transaction.CoordinatorCheck;
 import dev.odradek.server.transaction.Peers;
 import dev.odradek.server.transaction.TransactionCoordinator;
@@ -62,6 +64,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -142,6 +145,8 @@ public final class Broker implements AutoCloseable {
                 self.id(),
                 config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS));
         Controller controller = new Controller(config, self.id(), zk, loops);
+        Optional<DelegationTokens> tokens = DelegationTokens.load(config, zk, controller::isActive);
+        tokens.ifPresent(loaded -> stopSteps.push(loaded::close));
         Quotas quotas = new Quotas(config);
         new StoredQuotas(configs).applyTo(quotas);
         List<ApiHandler<?, ?>> handlers = handlers(new Parts(
@@ -155,6 +160,7 @@ public final class Broker implements AutoCloseable {
                 toController,
                 controller,
                 monitoring));
+        handlers.addAll(TokenHandlers.of(tokens));
         stopSteps.push(sockets::close);
 
         registration.register(self);

@@ -30,6 +30,7 @@ class ArchitectureTest {
             "log",
             "quota",
             "login",
+            "token",
             "zk",
             "network",
             "auth",

@@ -70,6 +70,11 @@ class CommandLinesTest {
                 "drain --broker localhost:9092                             | takes broker ids",
                 "drain --broker 3 --throttle 0                             | at least 1 byte a second",
                 "drain --broker 3 --json --execute                         | does not go with --execute",
+                "tokens --renew                                            | Name the token with --hmac",
+                "tokens --expire --hmac a?b                                | not Base64",
+                "tokens --create --renewer-principal bob                   | Write it as User:bob",
+                "tokens --create --hmac YQ==                               | only goes with --renew or --expire",
+                "tokens --create --owner-principal=U:a --owner-principal=U:b| one owner",
                 "delete-records --offset-json-file /no/such/file           | Cannot read /no/such/file"
             })
     void aMistakeIsOneLineOnStderr(String line, String part) {
@@ -85,6 +90,7 @@ class CommandLinesTest {
             case "producer" -> new ConsoleProducerCommand();
             case "transactions" -> new TransactionsCommand();
             case "reassign" -> new ReassignPartitionsCommand();
+            case "tokens" -> new DelegationTokensCommand();
             case "drain" -> new DrainCommand();
             case "delete-records" -> new DeleteRecordsCommand();
             default -> new ConsoleConsumerCommand();

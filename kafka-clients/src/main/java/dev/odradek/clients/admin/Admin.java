@@ -300,6 +300,32 @@ public interface Admin extends AutoCloseable {
     /** Moves the start of each partition forward. The records before it can never be read again. */
     DeleteRecordsResult deleteRecords(Map<TopicPartition, RecordsToDelete> records, DeleteRecordsOptions options);
 
+    default CreateDelegationTokenResult createDelegationToken() {
+        return createDelegationToken(new CreateDelegationTokenOptions());
+    }
+
+    /** Needs a login by SASL or certificate, as all calls about tokens do. */
+    CreateDelegationTokenResult createDelegationToken(CreateDelegationTokenOptions options);
+
+    default RenewDelegationTokenResult renewDelegationToken(byte[] hmac) {
+        return renewDelegationToken(hmac, new RenewDelegationTokenOptions());
+    }
+
+    RenewDelegationTokenResult renewDelegationToken(byte[] hmac, RenewDelegationTokenOptions options);
+
+    default ExpireDelegationTokenResult expireDelegationToken(byte[] hmac) {
+        return expireDelegationToken(hmac, new ExpireDelegationTokenOptions());
+    }
+
+    ExpireDelegationTokenResult expireDelegationToken(byte[] hmac, ExpireDelegationTokenOptions options);
+
+    default DescribeDelegationTokenResult describeDelegationToken() {
+        return describeDelegationToken(new DescribeDelegationTokenOptions());
+    }
+
+    /** Lists the tokens that the caller may see, each with its HMAC. */
+    DescribeDelegationTokenResult describeDelegationToken(DescribeDelegationTokenOptions options);
+
     default DescribeProducersResult describeProducers(Collection<TopicPartition> partitions) {
         return describeProducers(partitions, new DescribeProducersOptions());
     }

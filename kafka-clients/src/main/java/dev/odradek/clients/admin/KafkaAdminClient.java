@@ -292,6 +292,28 @@ public final class KafkaAdminClient extends AdminClient {
     }
 
     @Override
+    public CreateDelegationTokenResult createDelegationToken(CreateDelegationTokenOptions options) {
+        return new CreateDelegationTokenResult(new TokenCalls(links, deadline(options)).create(options));
+    }
+
+    @Override
+    public RenewDelegationTokenResult renewDelegationToken(byte[] hmac, RenewDelegationTokenOptions options) {
+        return new RenewDelegationTokenResult(
+                new TokenCalls(links, deadline(options)).renew(hmac, options.renewTimePeriodMs()));
+    }
+
+    @Override
+    public ExpireDelegationTokenResult expireDelegationToken(byte[] hmac, ExpireDelegationTokenOptions options) {
+        return new ExpireDelegationTokenResult(
+                new TokenCalls(links, deadline(options)).expire(hmac, options.expiryTimePeriodMs()));
+    }
+
+    @Override
+    public DescribeDelegationTokenResult describeDelegationToken(DescribeDelegationTokenOptions options) {
+        return new DescribeDelegationTokenResult(new TokenCalls(links, deadline(options)).describe(options.owners()));
+    }
+
+    @Override
     public DescribeProducersResult describeProducers(
             Collection<TopicPartition> partitions, DescribeProducersOptions options) {
         return new DescribeProducersResult(published(new ProducerQuery(links, options.brokerId())

@@ -381,6 +381,7 @@ public final class BrokerKeys {
 
     static {
         AclKeys.TABLE.all().forEach(TABLE::add);
+        TokenKeys.TABLE.all().forEach(TABLE::add);
         TopicDefaults.TABLE.all().forEach(TABLE::add);
         ZooKeeperKeys.TABLE.all().forEach(TABLE::add);
     }

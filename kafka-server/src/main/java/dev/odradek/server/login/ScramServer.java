@@ -78,7 +78,7 @@ final class ScramServer implements ServerMechanism {
             // Made for known names too, so that both take the same time.
             madeUp = scram.credential(
                     Scram.randomText().getBytes(UTF_8),
-                    scram.madeUpText(sources.saltKey, byToken + "," + name).getBytes(UTF_8),
+                    madeUpSalt(scram, sources.saltKey, byToken, name),
                     byToken ? Scram.MIN_ITERATIONS : sources.usualIterations.applyAsInt(scram));
             ScramCredential shown = account().map(Account::credential).orElse(madeUp);
             nonce = clientFirst.group("nonce") + Scram.randomText();
@@ -113,6 +113,10 @@ final class ScramServer implements ServerMechanism {
             byte[] signature = ("v=" + encode(scram.serverSignature(credential, transcript))).getBytes(UTF_8);
             return new Step(signature, account.get().identity(), account.get().expiresAtMs());
         }
+    }
+
+    static byte[] madeUpSalt(Scram scram, byte[] saltKey, boolean byToken, String name) {
+        return scram.madeUpText(saltKey, byToken + "," + name).getBytes(UTF_8);
     }
 
     private Matcher match(Pattern form, byte[] token) {

@@ -1,9 +1,5 @@
 package dev.odradek.server.zk;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,13 +87,13 @@ public record ConfigEntity(
         if (name == null) {
             return DEFAULT;
         }
-        String escaped = URLEncoder.encode(name, UTF_8).replace("*", "%2A").replace("+", "%20");
+        String escaped = Escaping.escape(name);
         // ZooKeeper takes these two for relative paths.
         return name.equals(".") || name.equals("..") ? escaped.replace(".", "%2E") : escaped;
     }
 
     private static @Nullable String unescape(String node) {
-        return node.equals(DEFAULT) ? null : URLDecoder.decode(node, UTF_8);
+        return node.equals(DEFAULT) ? null : Escaping.unescape(node);
     }
 
     @Override

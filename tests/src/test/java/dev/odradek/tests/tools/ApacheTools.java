@@ -52,6 +52,7 @@ final class ApacheTools implements Toolset, AutoCloseable {
             case "cluster" -> tools + "ClusterTool";
             case "configs" -> formerlyScala + "ConfigCommand";
             case "consumer-groups" -> tools + "consumer.group.ConsumerGroupCommand";
+            case "delegation-tokens" -> tools + "DelegationTokenCommand";
             case "delete-records" -> tools + "DeleteRecordsCommand";
             case "features" -> tools + "FeatureCommand";
             case "get-offsets" -> tools + "GetOffsetShell";

@@ -165,6 +165,7 @@ class EveryScriptIT {
                 Map.entry("kafka-console-producer.sh", "--topic a"),
                 Map.entry("kafka-consumer-groups.sh", "--list"),
                 Map.entry("kafka-consumer-perf-test.sh", "--topic a --messages 1"),
+                Map.entry("kafka-delegation-tokens.sh", "--describe"),
                 Map.entry("kafka-delete-records.sh", "--offset-json-file " + offsets),
                 Map.entry("kafka-get-offsets.sh", ""),
                 Map.entry("kafka-leader-election.sh", "--election-type preferred --all-topic-partitions"),
