@@ -1,6 +1,7 @@
 package dev.odradek.tools.reassign;
 
 import dev.odradek.clients.admin.Admin;
+import dev.odradek.tools.cli.Answers;
 import dev.odradek.clients.admin.ListTopicsOptions;
 import dev.odradek.clients.admin.PartitionReassignment;
 import dev.odradek.clients.admin.TopicDescription;

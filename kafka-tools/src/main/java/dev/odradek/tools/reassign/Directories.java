@@ -1,6 +1,7 @@
 package dev.odradek.tools.reassign;
 
 import dev.odradek.clients.admin.Admin;
+import dev.odradek.tools.cli.Answers;
 import dev.odradek.clients.admin.DescribeLogDirsOptions;
 import dev.odradek.clients.admin.LogDirDescription;
 import dev.odradek.clients.admin.ReplicaInfo;

@@ -4,6 +4,7 @@ import static dev.odradek.tools.reassign.Wording.joined;
 import static dev.odradek.tools.reassign.Wording.plural;
 
 import dev.odradek.clients.admin.Admin;
+import dev.odradek.tools.cli.Answers;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.TopicPartitionReplica;
 import dev.odradek.common.errors.ReplicaNotAvailableException;

@@ -1,6 +1,7 @@
 package dev.odradek.tools.reassign;
 
 import dev.odradek.clients.admin.Admin;
+import dev.odradek.tools.cli.Answers;
 import dev.odradek.clients.admin.AlterConfigOp;
 import dev.odradek.clients.admin.AlterConfigOp.OpType;
 import dev.odradek.clients.admin.Config;

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 
 /** Finds the consumer groups whose committed offsets are behind the ends of their partitions. */
-record LagSurvey(Admin admin, Answers answers, long maxLag) {
+record LagSurvey(Admin admin, PartialAnswers answers, long maxLag) {
     /** Only the {@code reachable} partitions count, since asking about another would wait until the timeout. */
     List<GroupLag> take(ListConsumerGroupsResult listing, Collection<TopicPartition> reachable)
             throws ExecutionException, InterruptedException {

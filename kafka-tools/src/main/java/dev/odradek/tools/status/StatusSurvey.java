@@ -33,7 +33,7 @@ import java.util.concurrent.ExecutionException;
 public final class StatusSurvey {
     private final Admin admin;
     private final long maxLag;
-    private final Answers answers = new Answers();
+    private final PartialAnswers answers = new PartialAnswers();
 
     public StatusSurvey(Admin admin, long maxLag) {
         this.admin = admin;

@@ -1,8 +1,6 @@
-package dev.odradek.tools.reassign;
+package dev.odradek.tools.cli;
 
 import dev.odradek.common.KafkaFuture;
-import dev.odradek.tools.cli.Tool;
-import dev.odradek.tools.cli.ToolException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -10,8 +8,8 @@ import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** How an admin call ended for each of its topics, partitions or brokers. */
-record Answers<K, V extends @Nullable Object>(Map<K, V> values, Map<K, Throwable> failures) {
-    static <K, V extends @Nullable Object> Answers<K, V> await(Map<K, KafkaFuture<V>> futures)
+public record Answers<K, V extends @Nullable Object>(Map<K, V> values, Map<K, Throwable> failures) {
+    public static <K, V extends @Nullable Object> Answers<K, V> await(Map<K, KafkaFuture<V>> futures)
             throws InterruptedException {
         Answers<K, V> answers = new Answers<>(new LinkedHashMap<>(), new LinkedHashMap<>());
         for (Map.Entry<K, KafkaFuture<V>> future : futures.entrySet()) {
@@ -24,21 +22,21 @@ record Answers<K, V extends @Nullable Object>(Map<K, V> values, Map<K, Throwable
         return answers;
     }
 
-    Answers<K, V> ignoring(Class<? extends Throwable> harmless) {
+    public Answers<K, V> ignoring(Class<? extends Throwable> harmless) {
         Map<K, Throwable> others = new LinkedHashMap<>(failures);
         others.values().removeIf(harmless::isInstance);
         return new Answers<>(values, others);
     }
 
     /** The values, unless anything failed. {@code action} begins the message. */
-    Map<K, V> require(String action) {
+    public Map<K, V> require(String action) {
         if (!failures.isEmpty()) {
             throw failure(action);
         }
         return values;
     }
 
-    ToolException failure(String action) {
+    private ToolException failure(String action) {
         Throwable first = failures.values().iterator().next();
         String share = values.isEmpty() && failures.size() == 1
                 ? ""

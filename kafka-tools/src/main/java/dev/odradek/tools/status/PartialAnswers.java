@@ -2,6 +2,7 @@ package dev.odradek.tools.status;
 
 import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.errors.UnknownTopicOrPartitionException;
+import dev.odradek.tools.cli.Answers;
 import dev.odradek.tools.cli.Tool;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 
 /** Takes what a sick cluster does answer, and remembers the first failure on each subject. */
-final class Answers {
+final class PartialAnswers {
     private final Map<String, String> failures = new LinkedHashMap<>();
 
     <V> V orElse(String subject, KafkaFuture<V> answer, V otherwise) throws InterruptedException {
@@ -23,17 +24,9 @@ final class Answers {
 
     /** Those that came. A topic that was deleted meanwhile is no failure. */
     <K, V> Map<K, V> each(String subject, Map<K, KafkaFuture<V>> answers) throws InterruptedException {
-        Map<K, V> values = new LinkedHashMap<>();
-        for (Map.Entry<K, KafkaFuture<V>> answer : answers.entrySet()) {
-            try {
-                values.put(answer.getKey(), answer.getValue().get());
-            } catch (ExecutionException e) {
-                if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
-                    onFailure(subject, e);
-                }
-            }
-        }
-        return values;
+        Answers<K, V> came = Answers.await(answers).ignoring(UnknownTopicOrPartitionException.class);
+        came.failures().values().forEach(failure -> onFailure(subject, failure));
+        return came.values();
     }
 
     void onFailure(String subject, Throwable failure) {
