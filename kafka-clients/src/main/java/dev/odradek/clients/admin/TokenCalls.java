@@ -72,8 +72,13 @@ record TokenCalls(ClusterLinks links, Deadline deadline) {
     private static void checkCreation(ErrorCode error) {
         String failed = "Cannot create the token";
         switch (error) {
-            case POLICY_VIOLATION -> throw Errors.of(error, failed, failed + ": the cluster holds its delegation.token.max.count. Expire some, or raise that");
-            case INVALID_REQUEST -> throw Errors.of(error, failed, failed + ": it has too many renewers, or too long names");
+            case POLICY_VIOLATION ->
+                throw Errors.of(
+                        error,
+                        failed,
+                        failed + ": the cluster holds its delegation.token.max.count. Expire some, or raise that");
+            case INVALID_REQUEST ->
+                throw Errors.of(error, failed, failed + ": it has too many renewers, or too long names");
             default -> Errors.check(error, failed);
         }
     }

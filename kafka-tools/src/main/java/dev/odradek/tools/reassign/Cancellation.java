@@ -4,11 +4,11 @@ import static dev.odradek.tools.reassign.Wording.joined;
 import static dev.odradek.tools.reassign.Wording.plural;
 
 import dev.odradek.clients.admin.Admin;
-import dev.odradek.tools.cli.Answers;
 import dev.odradek.clients.admin.NewPartitionReassignment;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.TopicPartitionReplica;
 import dev.odradek.common.errors.NoReassignmentInProgressException;
+import dev.odradek.tools.cli.Answers;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;

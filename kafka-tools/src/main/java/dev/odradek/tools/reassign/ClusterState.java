@@ -1,7 +1,6 @@
 package dev.odradek.tools.reassign;
 
 import dev.odradek.clients.admin.Admin;
-import dev.odradek.tools.cli.Answers;
 import dev.odradek.clients.admin.ListTopicsOptions;
 import dev.odradek.clients.admin.PartitionReassignment;
 import dev.odradek.clients.admin.TopicDescription;
@@ -9,6 +8,7 @@ import dev.odradek.common.Node;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.TopicPartitionInfo;
 import dev.odradek.common.errors.UnknownTopicOrPartitionException;
+import dev.odradek.tools.cli.Answers;
 import dev.odradek.tools.cli.MissingTopic;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.groups.Partitions;

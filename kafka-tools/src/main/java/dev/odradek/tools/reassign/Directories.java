@@ -1,13 +1,13 @@
 package dev.odradek.tools.reassign;
 
 import dev.odradek.clients.admin.Admin;
-import dev.odradek.tools.cli.Answers;
 import dev.odradek.clients.admin.DescribeLogDirsOptions;
 import dev.odradek.clients.admin.LogDirDescription;
 import dev.odradek.clients.admin.ReplicaInfo;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.TopicPartitionReplica;
 import dev.odradek.config.Spelling;
+import dev.odradek.tools.cli.Answers;
 import dev.odradek.tools.cli.ToolException;
 import java.time.Duration;
 import java.util.Collection;

@@ -4,10 +4,10 @@ import static dev.odradek.tools.reassign.Wording.joined;
 import static dev.odradek.tools.reassign.Wording.plural;
 
 import dev.odradek.clients.admin.Admin;
-import dev.odradek.tools.cli.Answers;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.TopicPartitionReplica;
 import dev.odradek.common.errors.ReplicaNotAvailableException;
+import dev.odradek.tools.cli.Answers;
 import dev.odradek.tools.cli.ToolException;
 import java.io.PrintWriter;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package dev.odradek.tools.reassign;
 
 import dev.odradek.clients.admin.Admin;
-import dev.odradek.tools.cli.Answers;
 import dev.odradek.clients.admin.NewPartitionReassignment;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.TimeoutException;
+import dev.odradek.tools.cli.Answers;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import java.util.LinkedHashMap;

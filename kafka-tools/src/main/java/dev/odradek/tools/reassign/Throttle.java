@@ -1,7 +1,6 @@
 package dev.odradek.tools.reassign;
 
 import dev.odradek.clients.admin.Admin;
-import dev.odradek.tools.cli.Answers;
 import dev.odradek.clients.admin.AlterConfigOp;
 import dev.odradek.clients.admin.AlterConfigOp.OpType;
 import dev.odradek.clients.admin.Config;
@@ -10,6 +9,7 @@ import dev.odradek.clients.admin.ConfigEntry.ConfigSource;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.config.ConfigResource;
 import dev.odradek.common.errors.UnknownTopicOrPartitionException;
+import dev.odradek.tools.cli.Answers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
