@@ -1,6 +1,7 @@
 package dev.odradek.tools;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.common.acl.AccessControlEntry;
@@ -12,6 +13,7 @@ import dev.odradek.common.resource.ResourcePatternFilter;
 import dev.odradek.common.resource.ResourceType;
 import dev.odradek.common.security.auth.KafkaPrincipal;
 import dev.odradek.server.config.AclKeys;
+import dev.odradek.server.config.ZooKeeperKeys;
 import dev.odradek.tools.acls.AclBackend;
 import dev.odradek.tools.acls.AclReport;
 import dev.odradek.tools.acls.EntryOptions;
@@ -203,16 +205,12 @@ public final class AclsCommand extends Tool {
         }
         Map<String, String> properties = KeyValues.of(null, authorizerProperties);
         String address = properties.remove(CONNECT);
-        boolean mustLock = Boolean.parseBoolean(properties.remove(SET_ACL));
+        boolean mustLock = ZooKeeperKeys.SET_ACL.parse(requireNonNullElse(properties.remove(SET_ACL), "false"));
         if (address == null || !properties.isEmpty()) {
             throw new ToolException(
                     "--authorizer-properties takes " + CONNECT + "=HOST:PORT[/CHROOT], and besides it only " + SET_ACL
                             + ". The keys for TLS go in --zk-tls-config-file.");
         }
-        cluster.useZooKeeper(address);
-        if (mustLock) {
-            throw new ToolException(SET_ACL + "=true needs an identity that can own the znodes.");
-        }
-        return new AclBackend.InZooKeeper(cluster.connectToZooKeeper(add));
+        return new AclBackend.InZooKeeper(cluster.connectToZooKeeper(address, add, mustLock));
     }
 }

@@ -120,6 +120,8 @@ class AclsCommandTest {
                 "--remove --force --topic a --principal User:a | only goes with --list",
                 "--list --authorizer x.Acls | no authorizer but its own",
                 "--list --authorizer-properties zookeeper.conect=a:1 | takes zookeeper.connect=",
+                "ZOOKEEPER --authorizer-properties zookeeper.set.acl=true --list | no identity",
+                "ZOOKEEPER --zk-tls-config-file /no/such/file --list | /no/such/file",
                 "BROKER ZOOKEEPER --list | Leave out --bootstrap-server",
                 "BROKER --add --allow-principal User:a --group a/b | slash"
             })

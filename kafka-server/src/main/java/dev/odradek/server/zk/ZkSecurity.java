@@ -85,6 +85,14 @@ public final class ZkSecurity {
         return jaasSection != null;
     }
 
+    /** For a tool that was told to lock what it creates. Throws a ConfigException if it cannot. */
+    public void requireIdentity() {
+        if (!hasIdentity()) {
+            throw new ConfigException(ZooKeeperKeys.SET_ACL
+                    + "=true, but the tool has no identity that could own the znodes. " + HOW_TO_GET_AN_IDENTITY);
+        }
+    }
+
     boolean hasIdentity() {
         return jaasSection != null || (tls != null && tls.hasCertificate());
     }

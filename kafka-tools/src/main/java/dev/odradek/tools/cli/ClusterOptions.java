@@ -50,9 +50,13 @@ public class ClusterOptions {
         return ZkClient.visit(zooKeeperAddress(), PATIENCE, zooKeeperTls.security(), mayComeFirst);
     }
 
-    /** For a command that names ZooKeeper with an option of its own, which then stands for {@code --zookeeper}. */
-    public void useZooKeeper(String address) {
+    /** The same for a command that has an option of its own in place of {@code --zookeeper}. */
+    public ZkClient connectToZooKeeper(String address, boolean mayComeFirst, boolean mustLock) {
         zookeeper = address;
+        if (mustLock) {
+            zooKeeperTls.security().requireIdentity();
+        }
+        return connectToZooKeeper(mayComeFirst);
     }
 
     @Nullable

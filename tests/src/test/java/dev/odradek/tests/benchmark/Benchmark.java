@@ -29,6 +29,7 @@ final class Benchmark implements Runnable {
             ClientRow.produce("client-8-threads", 8),
             ClientRow.consume("client-consume"),
             new TransactionRow("transactions"),
+            new AclsRow(new ProduceRow("acls", 6, 1_000)),
             new CompactionRow("compaction", 500_000_000),
             new RecoveryRow("recovery", 2_000_000_000));
 

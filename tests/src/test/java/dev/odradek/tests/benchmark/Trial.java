@@ -97,20 +97,21 @@ final class Trial implements AutoCloseable {
     }
 
     Clients threeBrokers() {
-        if (cluster == null) {
-            startThreeBrokers();
-        }
-        return clients;
+        return cluster == null ? newBrokersWith(Map.of()) : clients;
     }
 
-    private void startThreeBrokers() {
-        cluster = Cluster.of(Collections.nCopies(BROKERS, server))
+    /** Replaces the three brokers, for all loads until {@link #close}. */
+    Clients newBrokersWith(Map<String, Object> settings) {
+        close();
+        ClusterPlan plan = Cluster.of(Collections.nCopies(BROKERS, server))
                 .asShipped()
                 .with("log.retention.check.interval.ms", 500)
-                .with("log.initial.task.delay.ms", 0)
-                .start();
+                .with("log.initial.task.delay.ms", 0);
+        settings.forEach(plan::with);
+        cluster = plan.start();
         clients = cluster.clients();
         loadsRun = 0;
+        return clients;
     }
 
     private Measured onNewTopic(int partitions, Map<String, String> settings, Function<String, Measured> load) {
