@@ -11,6 +11,7 @@
 
   <modules>
     <module>kafka-clients/codegen</module>
+    <module>tests/certificates</module>
     <module>kafka-clients</module>
     <module>kafka-server</module>
     <module>zk-ensemble</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>dev.odradek</groupId>
         <artifactId>zk-ensemble</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.odradek</groupId>
+        <artifactId>test-certificates</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

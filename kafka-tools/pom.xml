@@ -35,6 +35,11 @@
       <artifactId>kafka-embedded</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.odradek</groupId>
+      <artifactId>test-certificates</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

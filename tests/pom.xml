@@ -22,6 +22,11 @@
       <groupId>dev.odradek</groupId>
       <artifactId>kafka-tools</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.odradek</groupId>
+      <artifactId>test-certificates</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

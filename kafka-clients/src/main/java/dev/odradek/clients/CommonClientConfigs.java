@@ -13,6 +13,7 @@ public class CommonClientConfigs {
     public static final String SEND_BUFFER_CONFIG = "send.buffer.bytes";
     public static final String RECEIVE_BUFFER_CONFIG = "receive.buffer.bytes";
     public static final String SECURITY_PROTOCOL_CONFIG = "security.protocol";
+    public static final String SECURITY_PROVIDERS_CONFIG = "security.providers";
 
     // Accepted with a warning that they have no effect.
     public static final String CLIENT_DNS_LOOKUP_CONFIG = "client.dns.lookup";
@@ -25,7 +26,6 @@ public class CommonClientConfigs {
     public static final String METRICS_NUM_SAMPLES_CONFIG = "metrics.num.samples";
     public static final String METRICS_RECORDING_LEVEL_CONFIG = "metrics.recording.level";
     public static final String METRIC_REPORTER_CLASSES_CONFIG = "metric.reporters";
-    public static final String SECURITY_PROVIDERS_CONFIG = "security.providers";
 
     protected CommonClientConfigs() {}
 }

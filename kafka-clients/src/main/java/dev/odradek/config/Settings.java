@@ -1,7 +1,9 @@
 package dev.odradek.config;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Values that a {@link SettingTable} has read and checked. Immutable. */
 public final class Settings {
@@ -25,5 +27,22 @@ public final class Settings {
     /** Whether a value was given, even one equal to the default. */
     public boolean isSet(Setting<?> setting) {
         return given.containsKey(setting.name());
+    }
+
+    /** The values of the keys that {@code table} has. */
+    public Settings within(SettingTable table) {
+        Map<String, Object> kept = new HashMap<>(given);
+        kept.keySet().retainAll(table.names());
+        return new Settings(kept);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Settings settings && given.equals(settings.given);
+    }
+
+    @Override
+    public int hashCode() {
+        return given.hashCode();
     }
 }

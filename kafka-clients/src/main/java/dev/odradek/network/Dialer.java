@@ -1,9 +1,14 @@
 package dev.odradek.network;
 
+import dev.odradek.common.errors.SslAuthenticationException;
+import dev.odradek.security.tls.TlsContext;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
@@ -17,6 +22,8 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Opens one socket, trying each address of the host in turn. */
 final class Dialer {
@@ -34,12 +41,14 @@ final class Dialer {
 
     private final EventLoop loop;
     private final HostPort address;
+    private final ConnectionOptions options;
     private final Bootstrap bootstrap;
     private final CompletableFuture<Channel> result = new CompletableFuture<>();
 
     Dialer(EventLoop loop, HostPort address, ConnectionOptions options) {
         this.loop = loop;
         this.address = address;
+        this.options = options;
         this.bootstrap = new Bootstrap()
                 .group(loop)
                 .channelFactory(Transport.sockets())
@@ -63,27 +72,49 @@ final class Dialer {
         try {
             Iterator<InetAddress> candidates =
                     List.of(InetAddress.getAllByName(address.host())).iterator();
-            return () -> connect(candidates);
+            Supplier<TlsContext> tls = options.security().tls();
+            TlsContext context = tls == null ? null : tls.get();
+            return () -> connect(candidates, context);
         } catch (UnknownHostException e) {
             return () -> fail("unknown host", e);
         }
     }
 
-    private void connect(Iterator<InetAddress> candidates) {
+    private void connect(Iterator<InetAddress> candidates, @Nullable TlsContext tls) {
         ChannelFutureListener onResult = attempt -> {
             if (attempt.isSuccess()) {
                 result.complete(attempt.channel());
             } else if (candidates.hasNext()) {
-                connect(candidates);
+                connect(candidates, tls);
             } else {
                 fail(reasonOf(attempt.cause()), attempt.cause());
             }
         };
         bootstrap
                 .clone()
-                .handler(new FrameDecoder(MAX_RESPONSE_BYTES))
+                .handler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        protect(channel.pipeline(), tls);
+                        channel.pipeline().addLast(new FrameDecoder(MAX_RESPONSE_BYTES));
+                    }
+                })
                 .connect(candidates.next(), address.port())
                 .addListener(onResult);
+    }
+
+    /** What is written before the handshake has ended waits for it. */
+    private void protect(ChannelPipeline pipeline, @Nullable TlsContext tls) {
+        if (tls != null) {
+            tls.connect(pipeline, address, options.setupTimeoutMs());
+        } else {
+            pipeline.addLast(new FirstByteCheck(first -> first == FirstByteCheck.TLS_ALERT, this::refuseTls));
+        }
+    }
+
+    private void refuseTls(ChannelHandlerContext context) {
+        context.fireExceptionCaught(new SslAuthenticationException(address + " speaks TLS, but security.protocol is "
+                + options.security().protocol() + ". Set it to SSL or SASL_SSL, or use another of the broker's ports"));
     }
 
     /** Netty puts the failed system call before the reason, and the address after it. */

@@ -32,7 +32,7 @@ class BrokerLinkTest {
     private final BrokerLink link = linkTo(broker.address());
 
     private BrokerLink linkTo(HostPort address) {
-        return new BrokerLink(loops.next(), address, ConnectionOptions.of("me"));
+        return new BrokerLink(loops.next(), address, ConnectionOptions.of("me", Security.NONE));
     }
 
     private CompletableFuture<HeartbeatResponse> send(int number, long timeoutMs) {

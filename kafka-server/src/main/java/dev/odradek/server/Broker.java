@@ -1,6 +1,8 @@
 package dev.odradek.server;
 
+import dev.odradek.network.ConnectionOptions;
 import dev.odradek.network.HostPort;
+import dev.odradek.network.Security;
 import dev.odradek.network.Transport;
 import dev.odradek.server.api.AclHandlers;
 import dev.odradek.server.api.AlterReplicaLogDirsHandler;
@@ -116,6 +118,8 @@ public final class Broker implements AutoCloseable {
         EventLoopGroup loops = Transport.eventLoops(
                 "network", config.get(BrokerKeys.NUM_NETWORK_THREADS), Utilisation.ofLoops(metrics));
         stopSteps.push(() -> loops.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly());
+        ListenerSecurity security = new ListenerSecurity(config);
+        stopSteps.addLast(security::close);
         ServerSockets sockets = ServerSockets.bind(config, loops);
         Monitoring monitoring = new Monitoring(config, metrics, loops);
         stopSteps.addLast(monitoring::close);
@@ -141,10 +145,10 @@ public final class Broker implements AutoCloseable {
         ControllerLink toController = new ControllerLink(
                 metadata,
                 loops.next(),
-                config.interBrokerListener(),
-                self.id(),
+                config.controlListener(),
+                ConnectionOptions.of("broker-" + self.id(), security.toward(config.controlListener())),
                 config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS));
-        Controller controller = new Controller(config, self.id(), zk, loops);
+        Controller controller = new Controller(config, self.id(), zk, loops, security.toward(config.controlListener()));
         Optional<DelegationTokens> tokens = DelegationTokens.load(config, zk, controller::isActive);
         tokens.ifPresent(loaded -> stopSteps.push(loaded::close));
         Quotas quotas = new Quotas(config);
@@ -154,6 +158,7 @@ public final class Broker implements AutoCloseable {
                 clusterId,
                 logs,
                 loops,
+                security.toward(config.interBrokerListener()),
                 configs,
                 acls,
                 LogDirEvents.reporter(zk, self.id()),
@@ -187,6 +192,7 @@ public final class Broker implements AutoCloseable {
             String clusterId,
             LogStore logs,
             EventLoopGroup loops,
+            Security toPeers,
             ConfigStore configs,
             @Nullable AclStore acls,
             Runnable reportFailedDirectory,
@@ -197,7 +203,7 @@ public final class Broker implements AutoCloseable {
     private List<ApiHandler<?, ?>> handlers(Parts parts) {
         Replicas replicas = new Replicas(metadata, metrics);
         Roles roles = new Roles(
-                new Roles.Self(parts.id, epoch, config),
+                new Roles.Self(parts.id, epoch, config, parts.toPeers),
                 replicas,
                 parts.logs,
                 parts.configs::readTopics,
@@ -233,7 +239,7 @@ public final class Broker implements AutoCloseable {
                 new ArrayList<>(ReplicaHandlers.data(config, parts.id, replicas, metadata, workers));
         Markers markers = new Markers(replicas);
         markers.listenTo(TopicNames.CONSUMER_OFFSETS, groups::onMarker);
-        Peers peers = new Peers(parts.id, metadata, config.interBrokerListener(), parts.loops);
+        Peers peers = new Peers(parts.id, metadata, config.interBrokerListener(), parts.toPeers, parts.loops);
         TransactionCoordinator transactions =
                 new TransactionCoordinator(config, peers, producerIds::next, markers::write);
         CoordinatorCheck coordinatorCheck = new CoordinatorCheck(peers, transactions);
@@ -277,7 +283,10 @@ public final class Broker implements AutoCloseable {
         for (Listener listener : config.advertisedListeners()) {
             HostPort address = listener.address();
             int port = address.port() == 0 ? sockets.port(listener.name()) : address.port();
-            endpoints.add(new Endpoint(listener.name(), new HostPort(address.host(), port), "PLAINTEXT"));
+            endpoints.add(new Endpoint(
+                    listener.name(),
+                    new HostPort(address.host(), port),
+                    listener.protocol().name()));
         }
         return new BrokerInfo(
                 id, List.copyOf(endpoints), config.find(BrokerKeys.BROKER_RACK).orElse(null));

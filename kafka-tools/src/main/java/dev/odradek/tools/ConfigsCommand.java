@@ -118,7 +118,7 @@ public final class ConfigsCommand extends Tool {
         } else {
             try (Admin admin = cluster.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
                 run(
-                        selection.hasQuotas() ? new AdminCredentials(admin) : new AdminConfigs(admin, all),
+                        selection.hasQuotas() ? new AdminCredentials(admin) : new AdminConfigs(admin, cluster, all),
                         selection,
                         alteration);
             }

@@ -7,7 +7,6 @@ import dev.odradek.clients.admin.Admin;
 import dev.odradek.clients.admin.LogDirDescription;
 import dev.odradek.common.Node;
 import dev.odradek.config.ValueType;
-import dev.odradek.tools.cli.BrokerProbe;
 import dev.odradek.tools.cli.ClusterOptions;
 import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
@@ -65,7 +64,7 @@ public final class LogDirsCommand extends Tool {
             Collection<Node> registered = admin.describeCluster().nodes().get();
             List<Integer> brokers =
                     chosenOf(registered.stream().map(Node::id).sorted().toList());
-            BrokerProbe.awaitEach(registered.stream()
+            cluster.awaitEach(registered.stream()
                     .filter(broker -> brokers.contains(broker.id()))
                     .toList());
             MissingTopic.check(admin, ValueType.readList(topicList));

@@ -3,6 +3,7 @@ package dev.odradek.clients.internal;
 import dev.odradek.clients.CommonClientConfigs;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
+import dev.odradek.config.TlsKeys;
 import dev.odradek.network.HostPort;
 import dev.odradek.protocol.WireWriter;
 import java.util.Arrays;
@@ -50,6 +51,11 @@ public final class ClientKeys {
     static final Setting<Integer> RECEIVE_BUFFER_BYTES = EVERY_CLIENT
             .like(CommonClientConfigs.RECEIVE_BUFFER_CONFIG, SEND_BUFFER_BYTES)
             .help("The size of a socket's receive buffer, or -1 to let the kernel tune it.");
+    static final Setting<String> SECURITY_PROTOCOL = EVERY_CLIENT
+            .ofString(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG)
+            .byDefault("PLAINTEXT")
+            .oneOf("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
+            .help("How connections are protected.");
 
     public static final Setting<Integer> DEFAULT_API_TIMEOUT_MS = SOME_CLIENTS
             .ofInt(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG)
@@ -63,11 +69,7 @@ public final class ClientKeys {
             .help("How often to look for new partitions and topics while nothing fails.");
 
     static {
-        EVERY_CLIENT
-                .ofString(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG)
-                .byDefault("PLAINTEXT")
-                .allowing("PLAINTEXT, as this client has neither TLS nor SASL", "PLAINTEXT"::equalsIgnoreCase)
-                .help("How connections are protected.");
+        TlsKeys.TABLE.all().forEach(EVERY_CLIENT::add);
     }
 
     private ClientKeys() {}

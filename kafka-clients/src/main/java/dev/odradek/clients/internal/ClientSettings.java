@@ -2,11 +2,13 @@ package dev.odradek.clients.internal;
 
 import dev.odradek.common.Configurable;
 import dev.odradek.common.config.ConfigException;
+import dev.odradek.common.security.auth.SecurityProtocol;
 import dev.odradek.config.ConfigProviders;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
 import dev.odradek.config.Settings;
 import dev.odradek.config.Spelling;
+import dev.odradek.config.TlsKeys;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -27,9 +29,7 @@ public final class ClientSettings {
 
     /** Keys of Apache's clients, or the beginnings of such, that a client here may lack. */
     private static final List<String> APACHE_KEYS = List.of(
-            "ssl.",
             "sasl.",
-            "security.providers",
             "metric.",
             "metrics.",
             "enable.metrics.push",
@@ -61,6 +61,19 @@ public final class ClientSettings {
 
     /** The {@code kind}, such as {@code producer}, goes into messages and the default client id. */
     public ClientSettings(String kind, SettingTable table, Map<?, ?> values) {
+        this(kind, values, table);
+        for (String warning : warnings(table)) {
+            // Looked up here, so that a short run without warnings never starts the logging system.
+            LoggerFactory.getLogger(ClientSettings.class).warn(warning);
+        }
+    }
+
+    /** The keys of every client, for connections beside a client that has the same values and gives the warnings. */
+    public static ClientSettings beside(String kind, Map<?, ?> values) {
+        return new ClientSettings(kind, values, ClientKeys.tableWith());
+    }
+
+    private ClientSettings(String kind, Map<?, ?> values, SettingTable table) {
         this.kind = kind;
         if (values instanceof Properties properties) {
             // Only this way shows the defaults that stand behind a Properties.
@@ -72,10 +85,6 @@ public final class ClientSettings {
         clientId = find(ClientKeys.CLIENT_ID)
                 .filter(id -> !id.isEmpty())
                 .orElseGet(() -> kind + "-" + CLIENTS_MADE.incrementAndGet());
-        for (String warning : warnings(table)) {
-            // Looked up here, so that a short run without warnings never starts the logging system.
-            LoggerFactory.getLogger(ClientSettings.class).warn(warning);
-        }
     }
 
     List<String> warnings(SettingTable table) {
@@ -90,6 +99,9 @@ public final class ClientSettings {
                             : key + " is not a setting of the " + kind + " and is ignored by it."
                                     + Spelling.suggestion(key, table.names()));
         }
+        if (!securityProtocol().usesTls() && TlsKeys.TABLE.all().stream().anyMatch(this::isSet)) {
+            warnings.add("The ssl.* settings have no effect, because security.protocol is " + securityProtocol() + ".");
+        }
         return warnings;
     }
 
@@ -103,6 +115,10 @@ public final class ClientSettings {
 
     public boolean isSet(Setting<?> setting) {
         return parsed.isSet(setting);
+    }
+
+    public SecurityProtocol securityProtocol() {
+        return SecurityProtocol.valueOf(get(ClientKeys.SECURITY_PROTOCOL));
     }
 
     public String clientId() {

@@ -58,7 +58,8 @@ public final class ClusterLinks {
                 settings.clientId(),
                 Math.min(settings.get(ClientKeys.SETUP_TIMEOUT_MS), requestTimeoutMs),
                 settings.get(ClientKeys.SEND_BUFFER_BYTES),
-                settings.get(ClientKeys.RECEIVE_BUFFER_BYTES));
+                settings.get(ClientKeys.RECEIVE_BUFFER_BYTES),
+                ClientSecurity.of(settings));
         loop = new ClientLoop(
                 settings.clientId(),
                 new Backoff(settings.get(ClientKeys.RETRY_BACKOFF_MS), settings.get(ClientKeys.RETRY_BACKOFF_MAX_MS)));
@@ -190,5 +191,6 @@ public final class ClusterLinks {
             closed = true;
             closeLinks(route -> true);
         });
+        options.security().close();
     }
 }

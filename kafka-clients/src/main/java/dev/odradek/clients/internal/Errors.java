@@ -4,6 +4,7 @@ import dev.odradek.common.InvalidRecordException;
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.errors.ApiException;
+import dev.odradek.common.errors.AuthenticationException;
 import dev.odradek.common.errors.ClusterAuthorizationException;
 import dev.odradek.common.errors.ConcurrentTransactionsException;
 import dev.odradek.common.errors.CorruptRecordException;
@@ -129,6 +130,9 @@ public final class Errors {
         Throwable cause = wrapped && failure.getCause() != null ? failure.getCause() : failure;
         if (cause instanceof KafkaException known) {
             return known;
+        }
+        if (cause.getCause() instanceof AuthenticationException refused) {
+            return refused;
         }
         String message = String.valueOf(cause.getMessage());
         if (cause instanceof RefusedException refusal) {

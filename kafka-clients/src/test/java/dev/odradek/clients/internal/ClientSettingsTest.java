@@ -41,8 +41,8 @@ class ClientSettingsTest {
     }
 
     @Test
-    void refusesProtectionThatItCannotGive() {
-        assertThatThrownBy(() -> with("security.protocol", "SASL_SSL"))
+    void refusesAnUnknownSecurityProtocol() {
+        assertThatThrownBy(() -> with("security.protocol", "TLS"))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining("security.protocol");
     }

@@ -33,7 +33,9 @@ public final class BrokerConfig {
             BrokerKeys.BROKER_RACK.name(),
             BrokerKeys.REPLICA_SELECTOR_CLASS.name(),
             BrokerKeys.ADVERTISED_LISTENERS.name(),
-            BrokerKeys.INTER_BROKER_LISTENER_NAME.name());
+            BrokerKeys.INTER_BROKER_LISTENER_NAME.name(),
+            ListenerKeys.CONTROL_PLANE_LISTENER_NAME.name(),
+            ListenerKeys.SECURITY_INTER_BROKER_PROTOCOL.name());
 
     private final Listeners listeners;
     private final List<Path> logDirs;
@@ -49,6 +51,7 @@ public final class BrokerConfig {
         values = new BrokerValues(withBrokerId(given), Layer.EMPTY, Layer.EMPTY);
         announced = values;
         listeners = Listeners.of(values.inForce);
+        listeners.bound().forEach(listener -> values.ofListener(listener.name()));
         logDirs = parseLogDirs(isSet(BrokerKeys.LOG_DIRS) ? BrokerKeys.LOG_DIRS : BrokerKeys.LOG_DIR);
 
         if (get(BrokerKeys.BROKER_ID_GENERATION_ENABLE)) {
@@ -143,6 +146,25 @@ public final class BrokerConfig {
 
     public String interBrokerListener() {
         return listeners.interBroker();
+    }
+
+    /** The listener for requests to and from the controller. */
+    public String controlListener() {
+        return listeners.control();
+    }
+
+    /** The bound listener of this name. */
+    public Listener listener(String name) {
+        return listeners.named(name);
+    }
+
+    /** The values in force, with those of {@code listener.name.LISTENER.KEY} over them. */
+    public Settings listenerSettings(String listener) {
+        return listenerValues(listener).inForce();
+    }
+
+    public ListenerValues listenerValues(String listener) {
+        return values.ofListener(listener);
     }
 
     public int zooKeeperConnectionTimeoutMs() {

@@ -63,10 +63,10 @@ public final class BrokerKeys {
     public static final Setting<String> LISTENER_SECURITY_PROTOCOL_MAP = TABLE.ofString(
                     "listener.security.protocol.map")
             .byDefault("PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_PLAINTEXT:SASL_PLAINTEXT,SASL_SSL:SASL_SSL")
-            .help("The protocol of each listener, as NAME:PROTOCOL with commas between. A listener in use must"
-                    + " be PLAINTEXT.");
+            .help("The protocol of each listener, as NAME:PROTOCOL with commas between.");
     public static final Setting<String> INTER_BROKER_LISTENER_NAME = TABLE.ofString("inter.broker.listener.name")
-            .help("The listener that brokers use among themselves. If unset, the one named PLAINTEXT.");
+            .help(
+                    "The listener that brokers use among themselves. If unset, the one that security.inter.broker.protocol names.");
     public static final Setting<String> METRICS_HTTP_LISTENER = TABLE.ofString("metrics.http.listener")
             .byDefault("")
             .checkedBy(
@@ -382,6 +382,7 @@ public final class BrokerKeys {
     static {
         AclKeys.TABLE.all().forEach(TABLE::add);
         TokenKeys.TABLE.all().forEach(TABLE::add);
+        ListenerKeys.TABLE.all().forEach(TABLE::add);
         TopicDefaults.TABLE.all().forEach(TABLE::add);
         ZooKeeperKeys.TABLE.all().forEach(TABLE::add);
     }

@@ -5,6 +5,7 @@ import dev.odradek.config.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A broker's settings at one moment: its own in ZooKeeper, over the cluster's defaults there, over its file. */
 final class BrokerValues {
@@ -22,6 +23,8 @@ final class BrokerValues {
     final Layer own;
     final Settings inForce;
 
+    private final Map<String, String> merged;
+    private final Map<String, ListenerValues> listeners = new ConcurrentHashMap<>();
     private final Map<String, Object> topicDefaults;
     private final Settings plainTopic;
 
@@ -29,12 +32,16 @@ final class BrokerValues {
         this.file = Map.copyOf(file);
         this.clusterDefaults = clusterDefaults;
         this.own = own;
-        Map<String, String> merged = new HashMap<>(file);
+        merged = new HashMap<>(file);
         merged.putAll(clusterDefaults.usable);
         merged.putAll(own.usable);
         inForce = BrokerKeys.TABLE.parse(merged);
         topicDefaults = inheritedByTopics();
         plainTopic = resolveTopic(Map.of());
+    }
+
+    ListenerValues ofListener(String listener) {
+        return listeners.computeIfAbsent(listener, name -> ListenerValues.of(name, merged));
     }
 
     Settings topicSettings(Map<String, String> overrides) {

@@ -69,7 +69,7 @@ public record DescribedSetting(
                     .toList();
             described.add(of(key, value, origins, key.isLive() ? Access.READ_WRITE : Access.READ_ONLY));
         }
-        described.addAll(foreign(values.own.stored(), ConfigSource.BROKER));
+        described.addAll(foreign(values.own, ConfigSource.BROKER));
         return described;
     }
 
@@ -82,7 +82,7 @@ public record DescribedSetting(
             addOrigin(origins, key, defaults.usable(), ConfigSource.CLUSTER_DEFAULT);
             origins.forEach(origin -> described.add(of(key, origin.value, origins, Access.READ_WRITE)));
         }
-        described.addAll(foreign(defaults.stored(), ConfigSource.CLUSTER_DEFAULT));
+        described.addAll(foreign(defaults, ConfigSource.CLUSTER_DEFAULT));
         return described;
     }
 
@@ -100,10 +100,12 @@ public record DescribedSetting(
     }
 
     /** Keys that Apache Kafka left in ZooKeeper. Tools must see them to delete them, or to write them back. */
-    private static List<DescribedSetting> foreign(Map<String, String> stored, ConfigSource source) {
+    private static List<DescribedSetting> foreign(BrokerValues.Layer layer, ConfigSource source) {
         List<DescribedSetting> described = new ArrayList<>();
-        new TreeMap<>(stored).forEach((name, text) -> {
-            if (BrokerKeys.TABLE.find(name).isEmpty()) {
+        new TreeMap<>(layer.stored()).forEach((name, text) -> {
+            if (BrokerKeys.TABLE.find(name).isEmpty()
+                    || (source == ConfigSource.CLUSTER_DEFAULT
+                            && !layer.usable().containsKey(name))) {
                 boolean hidden = mayBeSecret(name);
                 String value = hidden ? null : text;
                 described.add(new DescribedSetting(
@@ -127,11 +129,11 @@ public record DescribedSetting(
     private static DescribedSetting of(Setting<?> key, @Nullable Object value, List<Origin> origins, Access access) {
         return new DescribedSetting(
                 key.name(),
-                value == null ? null : ValueType.format(value),
+                value == null || key.isSecret() ? null : ValueType.format(value),
                 key.type(),
                 origins.isEmpty() ? ConfigSource.DEFAULT : origins.get(0).source,
                 List.copyOf(origins),
-                access,
+                key.isSecret() ? Access.HIDDEN : access,
                 key.help() + key.noEffectNote().map(note -> " " + note).orElse(""));
     }
 
@@ -151,7 +153,7 @@ public record DescribedSetting(
             List<Origin> origins, Setting<?> key, Map<String, String> given, ConfigSource source) {
         String text = given.get(key.name());
         if (text != null) {
-            origins.add(new Origin(key.name(), ValueType.format(key.parse(text)), source));
+            origins.add(new Origin(key.name(), key.isSecret() ? null : ValueType.format(key.parse(text)), source));
         }
     }
 }

@@ -34,7 +34,7 @@ final class IdleKeys {
     static List<String> notes(Map<String, String> given) {
         List<String> notes = new ArrayList<>();
         given.forEach((key, value) -> {
-            Optional<Setting<?>> declared = BrokerKeys.TABLE.find(key);
+            Optional<Setting<?>> declared = BrokerKeys.TABLE.find(key).or(() -> ListenerKeys.find(key));
             if (declared.isPresent()) {
                 declared.get().noEffectWarning(value).ifPresent(notes::add);
             } else {

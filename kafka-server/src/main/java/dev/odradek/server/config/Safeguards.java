@@ -6,7 +6,7 @@ import java.util.Map;
 
 /**
  * Kafka keys that may not be passed over: a broker that ran without what they ask for would be less protected, or keep
- * its data elsewhere, than its operator believes. {@link Listeners} refuses TLS and SASL listeners.
+ * its data elsewhere, than its operator believes.
  */
 final class Safeguards {
     /** {@code off} is the value, besides none, with which the key asks for nothing. */
@@ -16,7 +16,6 @@ final class Safeguards {
             new Safeguard("process.roles", "", "KRaft mode in place of ZooKeeper"),
             new Safeguard("zookeeper.metadata.migration.enable", "false", "a migration to KRaft"),
             new Safeguard("authorizer.zookeeper.url", "", "ACLs in a ZooKeeper of their own"),
-            new Safeguard("security.inter.broker.protocol", "PLAINTEXT", "TLS or SASL between brokers"),
             new Safeguard("create.topic.policy.class.name", "", "a policy on new topics"),
             new Safeguard("alter.config.policy.class.name", "", "a policy on changes of settings"),
             new Safeguard("remote.log.storage.system.enable", "false", "tiered storage"));

@@ -31,15 +31,17 @@ final class BrokerQueues {
     /** How long a change waits to be known by a broker that it can do without. */
     private static final long BYSTANDER_WAIT_MS = 3000;
 
-    private final ControllerSettings settings;
+    private final String listener;
+    private final ConnectionOptions options;
     private final long timeoutMs;
     private final EventLoopGroup loops;
     private final Inbox inbox;
     private final Map<Integer, ControlQueue> queues = new HashMap<>();
     private Set<RegisteredBroker> registrations = Set.of();
 
-    BrokerQueues(ControllerSettings settings, long timeoutMs, EventLoopGroup loops, Inbox inbox) {
-        this.settings = settings;
+    BrokerQueues(String listener, ConnectionOptions options, long timeoutMs, EventLoopGroup loops, Inbox inbox) {
+        this.listener = listener;
+        this.options = options;
         this.timeoutMs = timeoutMs;
         this.loops = loops;
         this.inbox = inbox;
@@ -60,17 +62,17 @@ final class BrokerQueues {
 
     private void open(RegisteredBroker broker) {
         int id = broker.id();
-        HostPort address = broker.info().addressOn(settings.interBrokerListener());
+        HostPort address = broker.info().addressOn(listener);
         if (address == null) {
             LOG.error(
                     "Broker {} has no listener named {}, so the controller cannot reach it. Give all brokers the same "
-                            + "inter.broker.listener.name",
+                            + "inter.broker.listener.name and control.plane.listener.name",
                     id,
-                    settings.interBrokerListener());
+                    listener);
             return;
         }
         EventLoop loop = loops.next();
-        BrokerLink link = new BrokerLink(loop, address, ConnectionOptions.of("controller-" + settings.brokerId()));
+        BrokerLink link = new BrokerLink(loop, address, options);
         queues.put(
                 id,
                 new ControlQueue(

@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.odradek.common.ElectionType;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
+import dev.odradek.network.ConnectionOptions;
+import dev.odradek.network.Security;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.message.AlterPartitionRequest;
@@ -51,7 +53,7 @@ public final class Controller implements AutoCloseable {
     /** A topic whose deletion has begun. */
     public record DeletedTopic(String name, TopicAssignment assignment) {}
 
-    public Controller(BrokerConfig config, int brokerId, ZkClient zk, EventLoopGroup loops) {
+    public Controller(BrokerConfig config, int brokerId, ZkClient zk, EventLoopGroup loops, Security security) {
         ControllerSettings settings = new ControllerSettings(
                 brokerId,
                 config.interBrokerListener(),
@@ -60,7 +62,12 @@ public final class Controller implements AutoCloseable {
                 overrides -> config.topicSettings(overrides).get(TopicKeys.MIN_INSYNC_REPLICAS),
                 Uuid::randomUuid);
         socketTimeoutMs = config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS);
-        queues = new BrokerQueues(settings, socketTimeoutMs, loops, inbox);
+        queues = new BrokerQueues(
+                config.controlListener(),
+                ConnectionOptions.of("controller-" + brokerId, security),
+                socketTimeoutMs,
+                loops,
+                inbox);
         loop = new ControllerLoop(settings, zk, inbox, queues);
         thread = new Thread(loop, "controller");
         thread.setDaemon(true);

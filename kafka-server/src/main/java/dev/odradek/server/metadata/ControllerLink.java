@@ -19,11 +19,12 @@ public final class ControllerLink implements AutoCloseable {
     private final long timeoutMs;
     private @Nullable BrokerLink link;
 
-    public ControllerLink(MetadataCache metadata, EventLoop loop, String listener, int brokerId, long timeoutMs) {
+    public ControllerLink(
+            MetadataCache metadata, EventLoop loop, String listener, ConnectionOptions options, long timeoutMs) {
         this.metadata = metadata;
         this.loop = loop;
         this.listener = listener;
-        this.options = ConnectionOptions.of("broker-" + brokerId);
+        this.options = options;
         this.timeoutMs = timeoutMs;
     }
 

@@ -2,7 +2,6 @@ package dev.odradek.server.monitor;
 
 import dev.odradek.common.TopicPartition;
 import dev.odradek.network.BrokerLink;
-import dev.odradek.network.ConnectionOptions;
 import dev.odradek.network.HostPort;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.ListOffsetsRequest;
@@ -79,8 +78,7 @@ record ConsumerLag(GroupCensus groups, Peers peers) implements Metrics.Source {
     private CompletableFuture<ListOffsetsResponse> ask(HostPort leader, Map<String, ListOffsetsRequest.Topic> topics) {
         ListOffsetsRequest request = new ListOffsetsRequest().replicaId(-1);
         request.topics().addAll(topics.values());
-        BrokerLink link =
-                new BrokerLink(peers.loops().next(), leader, ConnectionOptions.of("broker-" + peers.selfId()));
+        BrokerLink link = peers.linkTo(leader, peers.loops().next());
         return link.send(request, PATIENCE_MS)
                 .orTimeout(PATIENCE_MS, TimeUnit.MILLISECONDS)
                 .whenComplete((answer, failure) -> link.close());

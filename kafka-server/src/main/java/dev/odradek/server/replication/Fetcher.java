@@ -62,7 +62,10 @@ final class Fetcher {
         this.loop = upstream.loop;
         this.config = upstream.self.config();
         this.brokerId = upstream.self.id();
-        this.link = new BrokerLink(loop, upstream.leader, ConnectionOptions.of("broker-" + brokerId + "-fetcher"));
+        this.link = new BrokerLink(
+                loop,
+                upstream.leader,
+                ConnectionOptions.of("broker-" + brokerId + "-fetcher", upstream.self.security()));
         this.timeoutMs = config.get(BrokerKeys.REPLICA_SOCKET_TIMEOUT_MS);
         this.session = new FollowerSession(config.get(BrokerKeys.REPLICA_FETCH_MAX_BYTES));
         this.failures = upstream.newFailureStreak();

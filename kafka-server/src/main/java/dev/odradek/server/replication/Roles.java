@@ -7,6 +7,7 @@ import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
 import dev.odradek.config.Settings;
 import dev.odradek.network.HostPort;
+import dev.odradek.network.Security;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
@@ -38,7 +39,7 @@ public final class Roles implements AutoCloseable {
     private static final long RETRY_MS = 1000;
 
     /** This broker. Its epoch changes when it registers again. */
-    public record Self(int id, LongSupplier epoch, BrokerConfig config) {}
+    public record Self(int id, LongSupplier epoch, BrokerConfig config, Security security) {}
 
     /** Reads the current overrides of topics. */
     public interface Overrides extends Function<Collection<String>, Map<String, Map<String, String>>> {}

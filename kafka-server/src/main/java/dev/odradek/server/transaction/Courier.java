@@ -1,7 +1,6 @@
 package dev.odradek.server.transaction;
 
 import dev.odradek.network.BrokerLink;
-import dev.odradek.network.ConnectionOptions;
 import dev.odradek.network.HostPort;
 import dev.odradek.protocol.Message;
 import dev.odradek.protocol.Request;
@@ -88,7 +87,7 @@ final class Courier<T, R extends Message> implements AutoCloseable {
 
         Route(HostPort address) {
             for (int count = 0; count < CONNECTIONS_PER_BROKER; count++) {
-                links.add(new BrokerLink(loop, address, ConnectionOptions.of("broker-" + peers.selfId())));
+                links.add(peers.linkTo(address, loop));
             }
             free.addAll(links);
         }

@@ -52,8 +52,6 @@ class ConfigurationPageTest {
             |---|---|---|
             %s
 
-            A listener whose protocol is `SSL`, `SASL_PLAINTEXT` or `SASL_SSL` also stops the start.
-
             ## Changing this page
 
             It is generated from `BrokerKeys`, `TopicDefaults`, `TopicKeys` and `Safeguards`, and a test fails while it is stale:

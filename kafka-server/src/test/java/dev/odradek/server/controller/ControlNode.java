@@ -3,7 +3,9 @@ package dev.odradek.server.controller;
 import static dev.odradek.server.zk.FaultyRelay.inBackground;
 
 import dev.odradek.common.TopicPartition;
+import dev.odradek.network.ConnectionOptions;
 import dev.odradek.network.HostPort;
+import dev.odradek.network.Security;
 import dev.odradek.network.Transport;
 import dev.odradek.protocol.Message;
 import dev.odradek.protocol.Messages;
@@ -75,14 +77,15 @@ final class ControlNode implements AutoCloseable {
         this.id = id;
         zk = ZkClient.connect(config);
         Registration registration = new Registration(zk, lost -> {});
-        link = new ControllerLink(metadata, LOOPS.next(), LISTENER, id, 30_000);
-        controller = new Controller(config, id, zk, LOOPS);
+        link = new ControllerLink(
+                metadata, LOOPS.next(), LISTENER, ConnectionOptions.of("broker-" + id, Security.NONE), 30_000);
+        controller = new Controller(config, id, zk, LOOPS, Security.NONE);
         shutdown = new ControlledShutdown(config, id, registration::epoch, link);
         TopicCreator topics = new TopicCreator(config, link);
         ProducerIds producerIds = new ProducerIds(id, registration::epoch, link);
         var transactions = new TransactionCoordinator(
                 config,
-                new Peers(id, metadata, LISTENER, LOOPS),
+                new Peers(id, metadata, LISTENER, Security.NONE, LOOPS),
                 producerIds::next,
                 markers -> new CompletableFuture<>());
         handlers = new ArrayList<>(ControlHandlers.of(config, zk.clusterId(null), metadata, controller, topics));

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.network.BrokerLink;
 import dev.odradek.network.ConnectionOptions;
+import dev.odradek.network.Security;
 import dev.odradek.protocol.message.LeaderAndIsrRequest;
 import dev.odradek.server.zk.FaultyRelay;
 import dev.odradek.server.zk.TestZooKeeper;
@@ -144,7 +145,7 @@ class ControllerTest {
         AtomicInteger overflows = new AtomicInteger();
         ControlQueue queue = new ControlQueue(
                 loop,
-                new BrokerLink(loop, stuck.address(), ConnectionOptions.of("test")),
+                new BrokerLink(loop, stuck.address(), ConnectionOptions.of("test", Security.NONE)),
                 PATIENT_MS,
                 (request, response) -> answers.incrementAndGet(),
                 overflows::incrementAndGet);

@@ -2,6 +2,8 @@ package dev.odradek.server.replication;
 
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
+import dev.odradek.network.ConnectionOptions;
+import dev.odradek.network.Security;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.log.LogStore;
 import dev.odradek.server.metadata.ControllerLink;
@@ -30,8 +32,15 @@ public final class LoneReplica implements AutoCloseable {
                 BrokerConfig.of(Map.of("zookeeper.connect", "localhost:2181", "log.dirs", root.toString()));
         logs = LogStore.lock(config);
         logs.load(0, "cluster");
-        ControllerLink controller = new ControllerLink(metadata, loop, "PLAINTEXT", 0, 1000);
-        roles = new Roles(new Roles.Self(0, () -> 1, config), replicas, logs, topics -> Map.of(), controller, loop);
+        ControllerLink controller =
+                new ControllerLink(metadata, loop, "PLAINTEXT", ConnectionOptions.of("broker-0", Security.NONE), 1000);
+        roles = new Roles(
+                new Roles.Self(0, () -> 1, config, Security.NONE),
+                replicas,
+                logs,
+                topics -> Map.of(),
+                controller,
+                loop);
         elect(0, 1);
     }
 

@@ -4,6 +4,7 @@ import static dev.odradek.server.transaction.TransactionScene.partitions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.odradek.common.TopicPartition;
+import dev.odradek.network.Security;
 import dev.odradek.network.Transport;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.UpdateMetadataRequest;
@@ -58,10 +59,11 @@ class MarkerSenderTest {
     }
 
     private Set<TopicPartition> send(ErrorCode answer) {
-        try (MarkerSender sender = new MarkerSender(new Peers(SELF, metadata, "PLAINTEXT", loops), request -> {
-            assertThat(request.markers().get(0).coordinatorEpoch()).isEqualTo(ELECTION_EPOCH);
-            return CompletableFuture.completedFuture(Markers.refuse(request, answer));
-        })) {
+        try (MarkerSender sender =
+                new MarkerSender(new Peers(SELF, metadata, "PLAINTEXT", Security.NONE, loops), request -> {
+                    assertThat(request.markers().get(0).coordinatorEpoch()).isEqualTo(ELECTION_EPOCH);
+                    return CompletableFuture.completedFuture(Markers.refuse(request, answer));
+                })) {
             return sender.send(new Effect.Mark(new Producer(7, 0), true, partitions(0)), HOME, ELECTION_EPOCH)
                     .join();
         }

@@ -2,7 +2,6 @@ package dev.odradek.tools.balance;
 
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.common.TopicPartition;
-import dev.odradek.tools.cli.BrokerProbe;
 import dev.odradek.tools.cli.ClusterOptions;
 import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
@@ -90,7 +89,7 @@ public abstract class PlanCommand extends Tool {
 
     private Plan makePlan(Admin admin) throws ExecutionException, InterruptedException {
         ClusterState cluster = ClusterState.read(admin);
-        BrokerProbe.awaitEach(cluster.brokers().values());
+        clusterOptions.awaitEach(cluster.brokers().values());
         Directories directories = Directories.read(admin, cluster.brokers().keySet());
         Plan unchanged = new Plan(cluster, directories, Map.of());
         Planner planner = new Planner(cluster.brokers().values(), cluster.targets(), unchanged::sizeBytes);

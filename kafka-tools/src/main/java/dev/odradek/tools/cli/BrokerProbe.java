@@ -1,5 +1,9 @@
 package dev.odradek.tools.cli;
 
+import org.jspecify.annotations.Nullable;
+import dev.odradek.common.errors.AuthenticationException;
+import dev.odradek.clients.internal.Errors;
+import dev.odradek.network.Security;
 import dev.odradek.common.Node;
 import dev.odradek.config.ValueType;
 import dev.odradek.network.Connection;
@@ -25,25 +29,28 @@ import java.util.concurrent.TimeUnit;
  * Checks that some broker answers, at a given address and then at one that the cluster advertises. A client would retry
  * a wrong address for minutes; a person wants to be told.
  */
-public final class BrokerProbe {
+final class BrokerProbe {
     static final Duration PATIENCE = Duration.ofSeconds(8);
 
     private static final long RETRY_MS = 200;
     private static final int ANSWER_TIMEOUT_MS = 10_000;
 
     private final EventLoop loop;
+    private final Security security;
     private final CompletableFuture<Boolean> answered = new CompletableFuture<>();
     private final Set<HostPort> advertised = new ConcurrentSkipListSet<>(Comparator.comparing(HostPort::toString));
+    private volatile @Nullable String refusal;
     private volatile String givenProblem = "no reply";
     private volatile String advertisedProblem = "no reply";
 
-    private BrokerProbe(EventLoop loop) {
+    private BrokerProbe(EventLoop loop, Security security) {
+ this.security = security;
         this.loop = loop;
     }
 
-    static void awaitAny(List<HostPort> brokers, Duration patience) {
+    static void awaitAny(List<HostPort> brokers, Security security, Duration patience) {
         EventLoopGroup loops = Transport.eventLoops("probe", 1);
-        BrokerProbe probe = new BrokerProbe(loops.next());
+        BrokerProbe probe = new BrokerProbe(loops.next(), security);
         brokers.forEach(probe::askForBrokers);
         boolean reached = probe.answered
                 .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
@@ -56,23 +63,19 @@ public final class BrokerProbe {
     }
 
     /** A broker that was killed stays registered until its session expires, and a request for it waits a minute. */
-    public static void awaitEach(Collection<Node> brokers) {
-        awaitEach(brokers, PATIENCE);
-    }
-
-    static void awaitEach(Collection<Node> brokers, Duration patience) {
+    static void awaitEach(Collection<Node> brokers, Security security, Duration patience) {
         EventLoopGroup loops = Transport.eventLoops("probe", 1);
         try {
             Map<Node, BrokerProbe> probes = new LinkedHashMap<>();
             for (Node broker : brokers) {
-                BrokerProbe probe = new BrokerProbe(loops.next());
+                BrokerProbe probe = new BrokerProbe(loops.next(), security);
                 probe.answered.completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS);
                 probe.greet(new HostPort(broker.host(), broker.port()));
                 probes.put(broker, probe);
             }
             probes.forEach((broker, probe) -> {
                 if (!probe.answered.join()) {
-                    throw new ToolException("Broker " + broker.id() + " is registered but does not answer ("
+                    throw new ToolException(probe.refusal != null ? probe.refusal : "Broker " + broker.id() + " is registered but does not answer ("
                             + probe.advertisedProblem + "). Start it, or wait for its session to expire.");
                 }
             });
@@ -82,6 +85,9 @@ public final class BrokerProbe {
     }
 
     private String problem(List<HostPort> given) {
+        if (refusal != null) {
+ return refusal;
+}
         if (advertised.isEmpty()) {
             return "No broker answers at " + ValueType.format(given) + " (" + givenProblem
                     + "). Check that one is running, and that this is its listener and not ZooKeeper's port.";
@@ -130,7 +136,12 @@ public final class BrokerProbe {
     }
 
     private CompletableFuture<Connection> open(HostPort broker) {
-        return Connection.open(loop, broker, ConnectionOptions.of("probe"));
+        return Connection.open(loop, broker, ConnectionOptions.of("probe", security)).whenComplete((connection, failure) -> {
+            if (failure != null && Errors.from(failure) instanceof AuthenticationException refused) {
+                refusal = refused.getMessage();
+                answered.complete(false);
+            }
+        });
     }
 
     private void later(Runnable retry) {

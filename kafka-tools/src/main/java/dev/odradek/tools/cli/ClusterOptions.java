@@ -1,5 +1,10 @@
 package dev.odradek.tools.cli;
 
+import dev.odradek.clients.internal.ClientSettings;
+import dev.odradek.clients.internal.ClientSecurity;
+import dev.odradek.common.Node;
+import java.util.Collection;
+import dev.odradek.network.Security;
 import static dev.odradek.tools.cli.BrokerProbe.PATIENCE;
 
 import dev.odradek.clients.internal.ClientKeys;
@@ -34,15 +39,31 @@ public class ClusterOptions {
     @Mixin
     private final ZooKeeperTlsOption zooKeeperTls = new ZooKeeperTlsOption();
 
+    private Map<String, Object> clientSettings = Map.of();
+
     /** Adds the brokers to {@code settings}, builds a client from them, and returns it once a broker answers. */
     public <C> C connect(Map<String, Object> settings, Function<Map<String, Object>, C> newClient) {
         ConfigProviders.resolveIn(settings);
-        List<HostPort> brokers = find(settings.get(BOOTSTRAP_SERVERS));
+        List<HostPort> brokers = find(settings);
         settings.put(BOOTSTRAP_SERVERS, ValueType.format(brokers));
         // Built first, so that a bad setting is reported at once.
         C client = newClient.apply(settings);
-        BrokerProbe.awaitAny(brokers, PATIENCE);
+        clientSettings = settings;
+        try (Security security = security()) {
+            BrokerProbe.awaitAny(brokers, security, PATIENCE);
+        }
         return client;
+    }
+
+    /** After {@link #connect}: returns once each of these registered brokers has answered. */
+    public void awaitEach(Collection<Node> brokers) {
+        try (Security security = security()) {
+            BrokerProbe.awaitEach(brokers, security, PATIENCE);
+        }
+    }
+
+    private Security security() {
+        return ClientSecurity.of(ClientSettings.beside("probe", clientSettings));
     }
 
     /** For a command that was given {@code --zookeeper} and works on the znodes themselves. */
@@ -64,15 +85,15 @@ public class ClusterOptions {
         return bootstrapServer;
     }
 
-    private List<HostPort> find(@Nullable Object fromSettings) {
+    private List<HostPort> find(Map<String, Object> settings) {
         if (zookeeper != null) {
-            return registeredIn(zooKeeperAddress());
+            return registeredIn(zooKeeperAddress(), settings.getOrDefault("security.protocol", "PLAINTEXT").toString().strip());
         }
         if (zooKeeperTls.isGiven()) {
             throw new ToolException("--zk-tls-config-file only goes with --zookeeper.");
         }
         String typed = typedAddresses();
-        Object text = typed != null ? typed : fromSettings;
+        Object text = typed != null ? typed : settings.get(BOOTSTRAP_SERVERS);
         List<String> items = text == null ? List.of() : ValueType.readList(text.toString());
         if (items.isEmpty()) {
             throw new ToolException("Say where the brokers are, for example with --bootstrap-server localhost:9092.");
@@ -91,15 +112,15 @@ public class ClusterOptions {
         }
     }
 
-    private List<HostPort> registeredIn(String address) {
+    private List<HostPort> registeredIn(String address, String protocol) {
         List<HostPort> brokers = BrokerDirectory.read(address, PATIENCE, zooKeeperTls.security()).stream()
                 .flatMap(broker -> broker.endpoints().stream())
-                .filter(endpoint -> endpoint.securityProtocol().equals("PLAINTEXT"))
+                .filter(endpoint -> endpoint.securityProtocol().equalsIgnoreCase(protocol))
                 .map(Endpoint::address)
                 .toList();
         if (brokers.isEmpty()) {
-            throw new ToolException("No broker with a PLAINTEXT listener is registered in ZooKeeper at " + address
-                    + ". Start one, or add the chroot from its zookeeper.connect.");
+            throw new ToolException("No broker with a " + protocol + " listener is registered in ZooKeeper at " + address
+                    + ". Start one, or add the chroot from its zookeeper.connect, or set security.protocol.");
         }
         return brokers;
     }

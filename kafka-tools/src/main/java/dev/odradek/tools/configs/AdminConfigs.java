@@ -1,5 +1,6 @@
 package dev.odradek.tools.configs;
 
+import dev.odradek.tools.cli.ClusterOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.odradek.clients.admin.Admin;
@@ -13,7 +14,6 @@ import dev.odradek.clients.admin.ListTopicsOptions;
 import dev.odradek.common.Node;
 import dev.odradek.common.config.ConfigResource;
 import dev.odradek.config.Spelling;
-import dev.odradek.tools.cli.BrokerProbe;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.configs.Selection.Part;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inheritedToo whether to describe the values that an entity does not set itself
  */
-public record AdminConfigs(Admin admin, boolean inheritedToo) implements ConfigAccess {
+public record AdminConfigs(Admin admin, ClusterOptions cluster, boolean inheritedToo) implements ConfigAccess {
     record JsonEntry(
             String name,
             @Nullable String value,
@@ -117,7 +117,7 @@ public record AdminConfigs(Admin admin, boolean inheritedToo) implements ConfigA
         List<Node> brokers = admin.describeCluster().nodes().get().stream()
                 .sorted(Comparator.comparingInt(Node::id))
                 .toList();
-        BrokerProbe.awaitEach(brokers.stream()
+        cluster.awaitEach(brokers.stream()
                 .filter(broker -> wanted == null || wanted.equals(broker.idString()))
                 .toList());
         return brokers.stream().map(Node::idString).toList();

@@ -1,5 +1,6 @@
 package dev.odradek.tools.cli;
 
+import dev.odradek.network.Security;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.odradek.common.Node;
@@ -19,7 +20,7 @@ class BrokerProbeTest {
             deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             List<Node> brokers = List.of(new Node(7, "localhost", deaf.getLocalPort()));
 
-            assertThatThrownBy(() -> BrokerProbe.awaitEach(brokers, Duration.ofMillis(100)))
+            assertThatThrownBy(() -> BrokerProbe.awaitEach(brokers, Security.NONE, Duration.ofMillis(100)))
                     .isInstanceOf(ToolException.class)
                     .hasMessageStartingWith("Broker 7 is registered but does not answer");
         }

@@ -1,5 +1,6 @@
 package dev.odradek.tests.tools;
 
+import dev.odradek.network.Security;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -128,7 +129,7 @@ class JsonAndSpellingIT {
         try {
             JoinGroupResponse joined = CompletableFuture.supplyAsync(
                             () -> Connection.open(
-                                    loop, HostPort.parse(kafka.bootstrapServers()), ConnectionOptions.of("worker")),
+                                    loop, HostPort.parse(kafka.bootstrapServers()), ConnectionOptions.of("worker", Security.NONE)),
                             loop)
                     .thenCompose(opening -> opening)
                     .thenComposeAsync(

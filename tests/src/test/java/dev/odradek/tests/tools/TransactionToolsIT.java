@@ -1,5 +1,6 @@
 package dev.odradek.tests.tools;
 
+import dev.odradek.network.Security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -155,7 +156,7 @@ class TransactionToolsIT {
         try (var link = new BrokerLink(
                 loops.next(),
                 ClientKeys.address(cluster.bootstrapServers()),
-                new ConnectionOptions("stray", 30_000, -1, -1))) {
+                new ConnectionOptions("stray", 30_000, -1, -1, Security.NONE))) {
             var answer = link.send(request, 30_000)
                     .get()
                     .responses()

@@ -1,0 +1,26 @@
+package dev.odradek.clients.internal;
+
+import dev.odradek.common.security.auth.SecurityProtocol;
+import dev.odradek.config.Settings;
+import dev.odradek.config.TlsKeys;
+import dev.odradek.network.Security;
+import dev.odradek.security.tls.Renewable;
+import dev.odradek.security.tls.TlsContext;
+import java.util.function.Supplier;
+
+/** Makes a client's {@link Security} from its settings. */
+public final class ClientSecurity {
+    private ClientSecurity() {}
+
+    /** Throws a ConfigException if a key store or the like cannot be used. */
+    public static Security of(ClientSettings settings) {
+        SecurityProtocol protocol = settings.securityProtocol();
+        return new Security(protocol, protocol.usesTls() ? tls(settings) : null);
+    }
+
+    private static Supplier<TlsContext> tls(ClientSettings settings) {
+        Settings tls = TlsKeys.TABLE.parse(settings.given());
+        return new Renewable<TlsContext>(settings.clientId(), () -> tls, (now, inUse) -> TlsContext.forClient(now))
+                ::renewed;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.odradek.network;
+
+import dev.odradek.common.config.ConfigException;
+import dev.odradek.common.security.auth.SecurityProtocol;
+import dev.odradek.security.tls.TlsContext;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the connections that one client or broker opens are protected. Its owner closes it.
+ *
+ * @param tls null without TLS. It is asked for each new connection, off the event loop
+ */
+public record Security(SecurityProtocol protocol, @Nullable Supplier<TlsContext> tls) implements AutoCloseable {
+    public static final Security NONE = new Security(SecurityProtocol.PLAINTEXT, null);
+
+    public Security {
+        if (protocol.usesSasl()) {
+            throw new ConfigException("security.protocol", protocol, "expected PLAINTEXT or SSL");
+        }
+    }
+
+    @Override
+    public void close() {}
+}
