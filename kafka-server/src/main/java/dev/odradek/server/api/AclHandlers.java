@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class AclHandlers {
     private AclHandlers() {}
 
-    /** @param store null without an authorizer. MirrorMaker 2 tolerates the answer to that, but not a missing API. */
+    /** Without a store they answer SECURITY_DISABLED. MirrorMaker 2 tolerates that, but not a missing API. */
     public static List<ApiHandler<?, ?>> of(@Nullable AclStore store, Executor blocking) {
         Backend backend = new Backend(store, blocking);
         return List.of(
