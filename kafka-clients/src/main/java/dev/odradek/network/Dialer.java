@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens one socket, trying each address of the host in turn. */
 final class Dialer {
-    /** Name lookups block, so they stay off the event loops. An idle thread ends soon, so none outlives its user. */
-    private static final Executor RESOLVER = new ThreadPoolExecutor(
+    /** Name lookups and the steps of a login block, so they stay off the event loops. An idle thread ends soon, so none outlives its user. */
+    static final Executor BLOCKING = new ThreadPoolExecutor(
             0,
             Integer.MAX_VALUE,
             1,
@@ -58,7 +58,7 @@ final class Dialer {
 
     /** Call on the loop. Succeeds on the loop with a channel that yields frames, or fails with an IOException. */
     CompletableFuture<Channel> dial() {
-        RESOLVER.execute(() -> {
+        BLOCKING.execute(() -> {
             try {
                 loop.execute(resolve());
             } catch (RejectedExecutionException e) {

@@ -17,7 +17,8 @@ public final class FrameDecoder extends ChannelInboundHandlerAdapter {
 
     private static final int GROWTH_FACTOR = 4;
 
-    private final int maxFrameBytes;
+    private int minFrameBytes = 1;
+    private int maxFrameBytes;
     private int length;
     private int lengthBytesRead;
     private @Nullable ByteBuf partial;
@@ -25,6 +26,12 @@ public final class FrameDecoder extends ChannelInboundHandlerAdapter {
     private long bytesRead;
 
     public FrameDecoder(int maxFrameBytes) {
+        this.maxFrameBytes = maxFrameBytes;
+    }
+
+    /** For the frames whose length has yet to be read. */
+    public void limit(int minFrameBytes, int maxFrameBytes) {
+        this.minFrameBytes = minFrameBytes;
         this.maxFrameBytes = maxFrameBytes;
     }
 
@@ -57,13 +64,16 @@ public final class FrameDecoder extends ChannelInboundHandlerAdapter {
     }
 
     private boolean readLength(ByteBuf in) {
+        if (lengthBytesRead == Integer.BYTES) {
+            return true;
+        }
         for (; lengthBytesRead < Integer.BYTES; lengthBytesRead++) {
             if (!in.isReadable()) {
                 return false;
             }
             length = (length << Byte.SIZE) | in.readUnsignedByte();
         }
-        if (length <= 0 || length > maxFrameBytes) {
+        if (length < minFrameBytes || length > maxFrameBytes) {
             failed = true;
             throw new MalformedMessageException("a frame of " + length + " bytes is outside 1.." + maxFrameBytes
                     + "; the peer may not be speaking plaintext Kafka");

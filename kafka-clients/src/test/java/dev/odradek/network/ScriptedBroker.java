@@ -63,7 +63,8 @@ public final class ScriptedBroker implements AutoCloseable {
                 .bind(InetAddress.getLoopbackAddress(), 0)
                 .syncUninterruptibly()
                 .channel();
-        offerVersions(ApiKey::maxVersion);
+        // Without the handshake, a client on which it hangs up does not come back to ask whether it must log in.
+        offerVersions(api -> api == ApiKey.SASL_HANDSHAKE ? -1 : api.maxVersion());
         always(ApiKey.METADATA, this::metadata);
         always(ApiKey.INIT_PRODUCER_ID, () -> new InitProducerIdResponse().producerId(7));
     }

@@ -14,6 +14,7 @@ import dev.odradek.server.api.Dispatcher;
 import dev.odradek.server.api.GroupHandlers;
 import dev.odradek.server.api.QuotaHandlers;
 import dev.odradek.server.api.ReplicaHandlers;
+import dev.odradek.server.api.SaslHandlers;
 import dev.odradek.server.api.TokenHandlers;
 import dev.odradek.server.api.TransactionHandlers;
 import dev.odradek.server.auth.AclAuthorizer;
@@ -38,6 +39,7 @@ import dev.odradek.server.metrics.Metrics;
 import dev.odradek.server.metrics.Utilisation;
 import dev.odradek.server.monitor.BrokerState;
 import dev.odradek.server.monitor.Monitoring;
+import dev.odradek.server.network.Gate;
 import dev.odradek.server.network.ServerSockets;
 import dev.odradek.server.quota.Quotas;
 import dev.odradek.server.quota.StoredQuotas;
@@ -136,6 +138,10 @@ public final class Broker implements AutoCloseable {
         AclStore acls = config.get(AclKeys.AUTHORIZER_CLASS_NAME).isEmpty() ? null : AclStore.follow(zk);
         Authorizer authorizer = acls == null ? Authorizer.NONE : new AclAuthorizer(config, acls.table());
         stopSteps.push(authorizer::close);
+        Controller controller = new Controller(config, self.id(), zk, loops, security.toward(config.controlListener()));
+        Optional<DelegationTokens> tokens = DelegationTokens.load(config, zk, controller::isActive);
+        tokens.ifPresent(loaded -> stopSteps.push(loaded::close));
+        Gate.Source gates = security.gates(zk, configs, tokens, metrics);
         monitoring.enter(BrokerState.RECOVERY);
         logs.load(self.id(), clusterId);
         logs.report(metrics);
@@ -148,9 +154,6 @@ public final class Broker implements AutoCloseable {
                 config.controlListener(),
                 ConnectionOptions.of("broker-" + self.id(), security.toward(config.controlListener())),
                 config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS));
-        Controller controller = new Controller(config, self.id(), zk, loops, security.toward(config.controlListener()));
-        Optional<DelegationTokens> tokens = DelegationTokens.load(config, zk, controller::isActive);
-        tokens.ifPresent(loaded -> stopSteps.push(loaded::close));
         Quotas quotas = new Quotas(config);
         new StoredQuotas(configs).applyTo(quotas);
         List<ApiHandler<?, ?>> handlers = handlers(new Parts(
@@ -169,7 +172,7 @@ public final class Broker implements AutoCloseable {
         stopSteps.push(sockets::close);
 
         registration.register(self);
-        sockets.serve(new Dispatcher(handlers, quotas), authorizer, quotas::connectionRate, metrics);
+        sockets.serve(gates, new Dispatcher(handlers, quotas), authorizer, quotas::connectionRate, metrics);
         controller.report(metrics);
         controller.start();
         stopSteps.push(controller::close);
@@ -249,6 +252,7 @@ public final class Broker implements AutoCloseable {
         TransactionCheck check =
                 coordinatorCheck.onlyWhile(() -> config.get(BrokerKeys.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
         handlers.addAll(AclHandlers.of(parts.acls, settings));
+        handlers.addAll(SaslHandlers.of());
         handlers.addAll(ReplicaHandlers.writes(replicas, markers, check, workers));
         handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch, control));
         handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics));

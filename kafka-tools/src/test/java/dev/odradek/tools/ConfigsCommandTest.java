@@ -100,6 +100,50 @@ class ConfigsCommandTest {
     }
 
     @Test
+    void setsShowsAndDeletesCredentialsWithoutEverPrintingOne() {
+        out("BROKER --alter --user a/b --add-config SCRAM-SHA-256=[iterations=8192,password=x,y=z]");
+        out("ZOOKEEPER --alter --user a/b --add-config SCRAM-SHA-512=[password=x],producer_byte_rate=5");
+
+        assertThat(out("BROKER --describe --user a/b")).isEqualTo("""
+                Quota configs for user-principal 'a/b' are producer_byte_rate=5.0
+                SCRAM credential configs for user-principal 'a/b' are SCRAM-SHA-256=iterations=8192, SCRAM-SHA-512=iterations=4096
+                """);
+        out("BROKER --alter --user a/b --delete-config SCRAM-SHA-256");
+        assertThat(out("ZOOKEEPER --describe --user a/b"))
+                .isEqualTo("Configs for user-principal 'a/b' are SCRAM-SHA-512=iterations=4096,producer_byte_rate=5\n");
+        out("ZOOKEEPER --alter --user a/b --delete-config SCRAM-SHA-512,producer_byte_rate");
+        assertThat(out("BROKER --describe --user a/b")).isEmpty();
+        assertRefused("BROKER --alter --user a/b --delete-config SCRAM-SHA-512", "no SCRAM-SHA-512 credential");
+    }
+
+    @Test
+    void aCredentialCanBeSetBeforeAnyBrokerHasRun() {
+        Outcome outcome = run("ZOOKEEPER/new/cluster --alter --user first --add-config SCRAM-SHA-256=[password=x]");
+
+        assertThat(outcome.exitCode).isZero();
+        assertThat(outcome.err).contains("no broker has run here yet");
+        assertThat(out("ZOOKEEPER/new/cluster --describe --user first")).contains("SCRAM-SHA-256=iterations=4096");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "--user u --add-config SCRAM-SHA-256=[iterations=1,password=hunter2]    | 4096 to 16384",
+                "--user u --add-config SCRAM-SHA-256=[password=hunter2,iterations=8192] | in that order",
+                "--user u --add-config SCRAM-SHA-256=hunter2                            | Write a credential as",
+                "--user u --add-config SCRAM-SHA-256=[password=hunter2                  | do not pair up",
+                "--user u --add-config SCRAM-SHA-256=password=a,hunter2                 | goes in brackets",
+                "--user u --add-config SCRAM-SHA-1=[password=hunter2]                   | SCRAM-SHA-256 or",
+                "--user-defaults --add-config SCRAM-SHA-256=[password=hunter2]          | belongs to one user",
+                "--user u --add-config SCRAM-SHA-256=[password=hunter2],request_percentage=1 | one kind at a time"
+            })
+    void aMistakeInACredentialDoesNotShowThePassword(String change, String message) {
+        assertRefused("BROKER --alter " + change, message);
+        assertThat(run("BROKER --alter " + change).err).doesNotContain("hunter2");
+    }
+
+    @Test
     void warnsOfAKeyThatDoesNothing() {
         kafka.createTopic("idle", 1);
 

@@ -1,6 +1,8 @@
 package dev.odradek.clients.internal;
 
 import dev.odradek.clients.CommonClientConfigs;
+import dev.odradek.common.config.SaslConfigs;
+import dev.odradek.config.SaslKeys;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
 import dev.odradek.config.TlsKeys;
@@ -70,6 +72,8 @@ public final class ClientKeys {
 
     static {
         TlsKeys.TABLE.all().forEach(EVERY_CLIENT::add);
+        SaslKeys.TABLE.all().forEach(EVERY_CLIENT::add);
+        EVERY_CLIENT.ofString(SaslConfigs.SASL_MECHANISM).byDefault("GSSAPI").help("What to log in by.");
     }
 
     private ClientKeys() {}

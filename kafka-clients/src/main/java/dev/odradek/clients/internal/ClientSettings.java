@@ -4,6 +4,7 @@ import dev.odradek.common.Configurable;
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.common.security.auth.SecurityProtocol;
 import dev.odradek.config.ConfigProviders;
+import dev.odradek.config.SaslKeys;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
 import dev.odradek.config.Settings;
@@ -101,6 +102,10 @@ public final class ClientSettings {
         }
         if (!securityProtocol().usesTls() && TlsKeys.TABLE.all().stream().anyMatch(this::isSet)) {
             warnings.add("The ssl.* settings have no effect, because security.protocol is " + securityProtocol() + ".");
+        }
+        if (!securityProtocol().usesSasl() && SaslKeys.TABLE.all().stream().anyMatch(this::isSet)) {
+            warnings.add(
+                    "The sasl.* settings have no effect, because security.protocol is " + securityProtocol() + ".");
         }
         return warnings;
     }

@@ -77,6 +77,7 @@ import dev.odradek.common.errors.UnknownTopicIdException;
 import dev.odradek.common.errors.UnknownTopicOrPartitionException;
 import dev.odradek.common.errors.UnstableOffsetCommitException;
 import dev.odradek.common.errors.UnsupportedByAuthenticationException;
+import dev.odradek.common.errors.UnsupportedSaslMechanismException;
 import dev.odradek.common.errors.UnsupportedVersionException;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
@@ -264,6 +265,7 @@ public final class Errors {
             case OUT_OF_ORDER_SEQUENCE_NUMBER -> new OutOfOrderSequenceException(message);
             case UNKNOWN_PRODUCER_ID -> new UnknownProducerIdException(message);
             case UNSTABLE_OFFSET_COMMIT -> new UnstableOffsetCommitException(message);
+            case UNSUPPORTED_SASL_MECHANISM -> new UnsupportedSaslMechanismException(message);
             case RESOURCE_NOT_FOUND -> new ResourceNotFoundException(message);
             case DUPLICATE_RESOURCE -> new DuplicateResourceException(message);
             case UNACCEPTABLE_CREDENTIAL -> new UnacceptableCredentialException(message);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * throws a ConfigException for settings that cannot work.
  */
 public interface ClientMechanism extends AutoCloseable {
-    /** @param settings all of the client's; for a broker, those of its inter-broker listener and mechanism */
+    /** The settings are all of the client's; for a broker, those of its inter-broker listener and mechanism. */
     record Setup(JaasEntry jaas, Map<String, String> settings) {
         @Override
         public String toString() {

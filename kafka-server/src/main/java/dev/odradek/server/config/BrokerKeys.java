@@ -383,6 +383,7 @@ public final class BrokerKeys {
         AclKeys.TABLE.all().forEach(TABLE::add);
         TokenKeys.TABLE.all().forEach(TABLE::add);
         ListenerKeys.TABLE.all().forEach(TABLE::add);
+        LoginKeys.TABLE.all().forEach(TABLE::add);
         TopicDefaults.TABLE.all().forEach(TABLE::add);
         ZooKeeperKeys.TABLE.all().forEach(TABLE::add);
     }

@@ -10,14 +10,15 @@ import java.util.Map;
  *
  * @param inForce the broker's, under those with the listener's prefix
  * @param own the keys with that prefix, without it. Some go on with a mechanism, as in {@code plain.sasl.jaas.config}
+ * @param all the text of every key that is given, with those of {@code own} over the others
  */
-public record ListenerValues(Settings inForce, Map<String, String> own) {
+public record ListenerValues(Settings inForce, Map<String, String> own, Map<String, String> all) {
     static ListenerValues of(String listener, Map<String, String> all) {
         Map<String, String> own = ListenerKeys.ownOf(listener, all);
         Map<String, String> merged = new HashMap<>(all);
         merged.putAll(own);
         try {
-            return new ListenerValues(BrokerKeys.TABLE.parse(merged), own);
+            return new ListenerValues(BrokerKeys.TABLE.parse(merged), own, Map.copyOf(merged));
         } catch (ConfigException e) {
             throw problemOf(listener, e);
         }

@@ -29,7 +29,6 @@ record Listeners(List<Listener> bound, List<Listener> advertised, String interBr
         Map<String, SecurityProtocol> protocols = protocolsByName(settings.get(LISTENER_SECURITY_PROTOCOL_MAP));
         List<Listener> bound = parse(LISTENERS, settings.get(LISTENERS), name -> protocolOf(name, protocols));
         requireDistinctPorts(bound);
-        refuseSasl(bound);
 
         List<Listener> advertised = settings.find(ADVERTISED_LISTENERS)
                 .map(text -> parse(
@@ -125,14 +124,6 @@ record Listeners(List<Listener> bound, List<Listener> advertised, String interBr
                     + ":PLAINTEXT or " + name + ":SSL to " + LISTENER_SECURITY_PROTOCOL_MAP);
         }
         return protocol;
-    }
-
-    private static void refuseSasl(List<Listener> listeners) {
-        for (Listener listener : listeners) {
-            if (listener.protocol().usesSasl()) {
-                throw new ConfigException("The listener " + listener + " asks for SASL, which Odradek does not have");
-            }
-        }
     }
 
     private static void requireDistinctPorts(List<Listener> listeners) {

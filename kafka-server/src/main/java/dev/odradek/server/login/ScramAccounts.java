@@ -9,7 +9,7 @@ import java.util.Optional;
 public interface ScramAccounts {
     ScramAccounts NONE = (scram, name) -> Optional.empty();
 
-    /** @param expiresAtMs on the wall clock, or {@link Long#MAX_VALUE}; no session outlasts it */
+    /** No session outlasts {@code expiresAtMs}, which is on the wall clock, or {@link Long#MAX_VALUE}. */
     record Account(ScramCredential credential, Identity identity, long expiresAtMs) {}
 
     /** Called off the event loops. It answers from memory, so that its time does not show whether a name exists. */

@@ -30,6 +30,8 @@ final class ScramServer implements ServerMechanism {
     private final Sources sources;
 
     /**
+     * Where credentials come from, real or made up.
+     *
      * @param saltKey what made-up salts come from; every broker has the same, at every start, as with real salts
      * @param usualIterations the count that most users have
      */

@@ -14,6 +14,8 @@ interface ServerMechanism extends AutoCloseable {
     long NEVER_EXPIRES = Long.MAX_VALUE;
 
     /**
+     * What a mechanism is made from.
+     *
      * @param jaas the entry with this mechanism's login module, if the listener has one
      * @param settings the broker's, with those for this listener, and for this mechanism on it, in their place
      */
@@ -31,6 +33,8 @@ interface ServerMechanism extends AutoCloseable {
     }
 
     /**
+     * The outcome of one token.
+     *
      * @param reply null where the mechanism has none; after a handshake of version 0 nothing is then sent
      * @param identity null while the login goes on
      * @param expiresAtMs when the credential does, on the wall clock

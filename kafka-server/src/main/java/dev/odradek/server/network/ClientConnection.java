@@ -16,6 +16,7 @@ import dev.odradek.server.auth.Access;
 import dev.odradek.server.auth.Authorizer;
 import dev.odradek.server.metrics.RequestMetrics;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -41,6 +42,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(ClientConnection.class);
 
     private static final int MAX_UNANSWERED = 1024;
+    private static final RequestHeader BARE_TOKEN = new RequestHeader(ApiKey.SASL_AUTHENTICATE, 0, 0, null);
 
     final Channel channel;
     final String listener;
@@ -49,6 +51,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
     final Backlog backlog;
     final Pause pause;
 
+    private final Gate gate;
     private final RequestSink sink;
     private final Authorizer authorizer;
     private final RequestMetrics metrics;
@@ -66,12 +69,14 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
     private boolean aborted;
 
     /** What a broker's connections share. */
-    record Shared(RequestSink sink, Authorizer authorizer, RequestMemory memory, RequestMetrics metrics) {}
+    record Shared(
+            Gate.Source gates, RequestSink sink, Authorizer authorizer, RequestMemory memory, RequestMetrics metrics) {}
 
     ClientConnection(Channel channel, FrameDecoder decoder, InetSocketAddress peer, String listener, Shared shared) {
         this.channel = channel;
         this.peer = peer;
         this.listener = listener;
+        this.gate = shared.gates.gateFor(listener, channel, decoder);
         this.sink = shared.sink;
         this.authorizer = shared.authorizer;
         this.access = authorizer.accessOf(principal, peer.getAddress());
@@ -101,6 +106,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
             return;
         }
         long nowNs = System.nanoTime();
+        gate.onArrival(nowNs);
         backlog.add(frame, nowNs);
         dispatchBacklog(nowNs);
     }
@@ -155,6 +161,9 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
         }
         if (wrote) {
             channel.flush();
+        }
+        if (unanswered.isEmpty() && gate.isShut()) {
+            abort(new IOException("its login failed"));
         }
         dispatchBacklog(backlog.peek() == null ? nowNs : System.nanoTime());
     }
@@ -242,18 +251,26 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
     private long dispatch(ByteBuf frame, long nowNs) {
         int sizeBytes = frame.readableBytes();
         WireReader in = new WireReader(frame);
+        boolean bareToken = gate.expectsBareToken();
         RequestHeader header;
         try {
-            header = RequestHeader.read(in);
+            header = bareToken ? BARE_TOKEN : RequestHeader.read(in);
         } catch (MalformedMessageException e) {
             backlog.release(frame, sizeBytes);
             abort(e);
             return nowNs;
         }
+        if (!gate.admits(header.api(), nowNs)) {
+            backlog.release(frame, sizeBytes);
+            abort(new IOException("it may not send " + header.api().title()));
+            return nowNs;
+        }
         Exchange exchange = new Exchange(this, header, frame, sizeBytes, backlog.waitingSinceNs(), nowNs);
         unanswered.add(exchange);
         try {
-            exchange.response = sink.serve(header, in, exchange);
+            exchange.withheld = bareToken;
+            exchange.response =
+                    bareToken ? gate.onBareToken(ByteBufUtil.getBytes(frame)) : sink.serve(header, in, exchange);
         } catch (RuntimeException | Error e) {
             // The event loop would only log an Error, such as a lack of direct memory, and leave the client waiting.
             exchange.response = CompletableFuture.failedFuture(e);

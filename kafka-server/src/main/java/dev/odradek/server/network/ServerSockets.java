@@ -102,6 +102,7 @@ public final class ServerSockets implements AutoCloseable {
 
     /** {@code connectionRates} gives the quota of an address, or null. */
     public void serve(
+            Gate.Source gates,
             RequestSink requests,
             Authorizer authorizer,
             Function<InetAddress, @Nullable RateLimit> connectionRates,
@@ -114,7 +115,7 @@ public final class ServerSockets implements AutoCloseable {
         metrics.gauge(GROUP.name("MemoryPoolUsed", "Bytes that large requests hold."), memory::usedBytes);
         metrics.gauge(GROUP.name("ConnectionCount", "Open connections."), limits::open);
         service = new Service(
-                limits, new ClientConnection.Shared(requests, authorizer, memory, new RequestMetrics(metrics)));
+                limits, new ClientConnection.Shared(gates, requests, authorizer, memory, new RequestMetrics(metrics)));
     }
 
     @Override

@@ -122,7 +122,6 @@ class BrokerConfigTest {
                 "listener.name.plaintext.max.connections=many            | Listener PLAINTEXT: Invalid value 'many'",
                 "principal.builder.class=x.Builder                       | DefaultKafkaPrincipalBuilder",
                 "ssl.engine.factory.class=x.Engines                      | DefaultSslEngineFactory",
-                "listener.security.protocol.map=PLAINTEXT:SASL_PLAINTEXT | SASL",
                 "security.inter.broker.protocol=SSL                      | listener SSL, which is not advertised",
                 "authorizer.class.name=x.Acls                            | no authorizer but its own",
                 "authorizer.zookeeper.url=other:2181                     | a ZooKeeper of their own",

@@ -31,7 +31,7 @@ class IdleKeysTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"num.replica.fetchers", "background.threads", "listener.name.in.plain.sasl.jaas.config"})
+    @ValueSource(strings = {"num.replica.fetchers", "background.threads", "listener.name.in.num.network.threads"})
     void namesAnUnusedKafkaKeyWithoutItsValue(String key) {
         assertThat(IdleKeys.notes(Map.of(key, "secret")))
                 .containsExactly(key + " is a Kafka setting that Odradek does not use");

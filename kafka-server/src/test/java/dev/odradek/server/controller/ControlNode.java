@@ -168,6 +168,7 @@ final class ControlNode implements AutoCloseable {
         if (request.apiKey() == ApiKey.API_VERSIONS) {
             return new ApiVersionsResponse()
                     .apiKeys(Stream.of(ApiKey.values())
+                            .filter(api -> api != ApiKey.SASL_HANDSHAKE)
                             .map(api -> new ApiVersionsResponse.ApiVersion()
                                     .apiKey(api.id())
                                     .maxVersion(api.maxVersion()))

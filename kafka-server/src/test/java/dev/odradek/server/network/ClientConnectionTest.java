@@ -194,7 +194,8 @@ class ClientConnectionTest {
         EmbeddedChannel channel = new EmbeddedChannel();
         channel.freezeTime();
         FrameDecoder decoder = new FrameDecoder(LARGE);
-        var shared = new ClientConnection.Shared(sink, Authorizer.NONE, memory, new RequestMetrics(new Metrics()));
+        var shared = new ClientConnection.Shared(
+                Gate.Source.NONE, sink, Authorizer.NONE, memory, new RequestMetrics(new Metrics()));
         var peer = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         channel.pipeline().addLast(decoder, new ClientConnection(channel, decoder, peer, "PLAINTEXT", shared));
         channels.add(channel);

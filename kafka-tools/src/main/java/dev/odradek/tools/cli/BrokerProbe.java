@@ -1,14 +1,13 @@
 package dev.odradek.tools.cli;
 
-import org.jspecify.annotations.Nullable;
-import dev.odradek.common.errors.AuthenticationException;
 import dev.odradek.clients.internal.Errors;
-import dev.odradek.network.Security;
 import dev.odradek.common.Node;
+import dev.odradek.common.errors.AuthenticationException;
 import dev.odradek.config.ValueType;
 import dev.odradek.network.Connection;
 import dev.odradek.network.ConnectionOptions;
 import dev.odradek.network.HostPort;
+import dev.odradek.network.Security;
 import dev.odradek.network.Transport;
 import dev.odradek.protocol.message.MetadataRequest;
 import dev.odradek.protocol.message.MetadataResponse;
@@ -24,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks that some broker answers, at a given address and then at one that the cluster advertises. A client would retry
@@ -44,7 +44,7 @@ final class BrokerProbe {
     private volatile String advertisedProblem = "no reply";
 
     private BrokerProbe(EventLoop loop, Security security) {
- this.security = security;
+        this.security = security;
         this.loop = loop;
     }
 
@@ -75,8 +75,12 @@ final class BrokerProbe {
             }
             probes.forEach((broker, probe) -> {
                 if (!probe.answered.join()) {
-                    throw new ToolException(probe.refusal != null ? probe.refusal : "Broker " + broker.id() + " is registered but does not answer ("
-                            + probe.advertisedProblem + "). Start it, or wait for its session to expire.");
+                    throw new ToolException(
+                            probe.refusal != null
+                                    ? probe.refusal
+                                    : "Broker " + broker.id() + " is registered but does not answer ("
+                                            + probe.advertisedProblem
+                                            + "). Start it, or wait for its session to expire.");
                 }
             });
         } finally {
@@ -86,8 +90,8 @@ final class BrokerProbe {
 
     private String problem(List<HostPort> given) {
         if (refusal != null) {
- return refusal;
-}
+            return refusal;
+        }
         if (advertised.isEmpty()) {
             return "No broker answers at " + ValueType.format(given) + " (" + givenProblem
                     + "). Check that one is running, and that this is its listener and not ZooKeeper's port.";
@@ -136,12 +140,13 @@ final class BrokerProbe {
     }
 
     private CompletableFuture<Connection> open(HostPort broker) {
-        return Connection.open(loop, broker, ConnectionOptions.of("probe", security)).whenComplete((connection, failure) -> {
-            if (failure != null && Errors.from(failure) instanceof AuthenticationException refused) {
-                refusal = refused.getMessage();
-                answered.complete(false);
-            }
-        });
+        return Connection.open(loop, broker, ConnectionOptions.of("probe", security))
+                .whenComplete((connection, failure) -> {
+                    if (failure != null && Errors.from(failure) instanceof AuthenticationException refused) {
+                        refusal = refused.getMessage();
+                        answered.complete(false);
+                    }
+                });
     }
 
     private void later(Runnable retry) {

@@ -1,20 +1,20 @@
 package dev.odradek.tools.cli;
 
-import dev.odradek.clients.internal.ClientSettings;
-import dev.odradek.clients.internal.ClientSecurity;
-import dev.odradek.common.Node;
-import java.util.Collection;
-import dev.odradek.network.Security;
 import static dev.odradek.tools.cli.BrokerProbe.PATIENCE;
 
 import dev.odradek.clients.internal.ClientKeys;
+import dev.odradek.clients.internal.ClientSecurity;
+import dev.odradek.clients.internal.ClientSettings;
+import dev.odradek.common.Node;
 import dev.odradek.config.ConfigProviders;
 import dev.odradek.config.ValueType;
 import dev.odradek.network.HostPort;
+import dev.odradek.network.Security;
 import dev.odradek.server.config.ZooKeeperAddress;
 import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.zk.BrokerDirectory;
 import dev.odradek.server.zk.ZkClient;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -87,7 +87,11 @@ public class ClusterOptions {
 
     private List<HostPort> find(Map<String, Object> settings) {
         if (zookeeper != null) {
-            return registeredIn(zooKeeperAddress(), settings.getOrDefault("security.protocol", "PLAINTEXT").toString().strip());
+            return registeredIn(
+                    zooKeeperAddress(),
+                    settings.getOrDefault("security.protocol", "PLAINTEXT")
+                            .toString()
+                            .strip());
         }
         if (zooKeeperTls.isGiven()) {
             throw new ToolException("--zk-tls-config-file only goes with --zookeeper.");
@@ -119,8 +123,8 @@ public class ClusterOptions {
                 .map(Endpoint::address)
                 .toList();
         if (brokers.isEmpty()) {
-            throw new ToolException("No broker with a " + protocol + " listener is registered in ZooKeeper at " + address
-                    + ". Start one, or add the chroot from its zookeeper.connect, or set security.protocol.");
+            throw new ToolException("No broker with a " + protocol + " listener is registered in ZooKeeper at "
+                    + address + ". Start one, or add the chroot from its zookeeper.connect, or set security.protocol.");
         }
         return brokers;
     }

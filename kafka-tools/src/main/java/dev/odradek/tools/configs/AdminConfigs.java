@@ -1,6 +1,5 @@
 package dev.odradek.tools.configs;
 
-import dev.odradek.tools.cli.ClusterOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.odradek.clients.admin.Admin;
@@ -14,6 +13,7 @@ import dev.odradek.clients.admin.ListTopicsOptions;
 import dev.odradek.common.Node;
 import dev.odradek.common.config.ConfigResource;
 import dev.odradek.config.Spelling;
+import dev.odradek.tools.cli.ClusterOptions;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.configs.Selection.Part;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.odradek.tools.cli;
 
-import dev.odradek.network.Security;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.odradek.common.Node;
+import dev.odradek.network.Security;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
