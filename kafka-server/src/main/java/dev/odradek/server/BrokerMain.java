@@ -56,8 +56,12 @@ public final class BrokerMain {
             String option = argument.equals(OVERRIDE) && rest.hasNext() ? OVERRIDE + "=" + rest.next() : argument;
             String[] parts = option.split("=", 3);
             if (parts.length < 3 || !parts[0].equals(OVERRIDE)) {
-                throw new StartupException(
-                        "Cannot use the argument '" + option.replace(OVERRIDE + "=", "") + "'. " + USAGE);
+                // What follows an equals sign may be a secret, and so may a stray word after one.
+                boolean afterSecret =
+                        overrides.keySet().stream().anyMatch(key -> key.matches(".*(password|secret|jaas|\\.key).*"));
+                String shown =
+                        afterSecret ? "..." : option.replace(OVERRIDE + "=", "").replaceFirst("(?s)=.*", "=...");
+                throw new StartupException("Cannot use the argument '" + shown + "'. " + USAGE);
             }
             overrides.put(parts[1].strip(), parts[2]);
         }

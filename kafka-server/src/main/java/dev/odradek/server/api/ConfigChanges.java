@@ -89,7 +89,8 @@ record ConfigChanges(BrokerConfig config, int brokerId, ConfigStore store) {
 
     private void store(ConfigResource resource, List<ConfigEdit> edits, boolean replacesAll, boolean validateOnly) {
         boolean topic = resource.type() == ConfigResource.Type.TOPIC;
-        OverrideRules rules = topic ? OverrideRules.TOPIC : OverrideRules.BROKER;
+        OverrideRules rules =
+                topic ? OverrideRules.TOPIC : resource.isDefault() ? OverrideRules.ALL_BROKERS : OverrideRules.BROKER;
         ConfigEntity entity = topic
                 ? ConfigEntity.topic(resource.name())
                 : resource.isDefault() ? ConfigEntity.brokerDefaults() : ConfigEntity.broker(brokerId);
@@ -97,9 +98,12 @@ record ConfigChanges(BrokerConfig config, int brokerId, ConfigStore store) {
         edits.stream()
                 .filter(edit -> edit.operation() == ConfigEdit.Operation.SET)
                 .forEach(edit -> named.put(edit.name(), edit.value()));
-        UnaryOperator<Map<String, String>> change = stored -> replacesAll
-                ? rules.replace(stored, named)
-                : rules.edit(stored, edits, key -> config.inherited(resource, key));
+        UnaryOperator<Map<String, String>> change = stored -> config.passwords()
+                .encodeNew(
+                        stored,
+                        replacesAll
+                                ? rules.replace(stored, named)
+                                : rules.edit(stored, edits, key -> config.inherited(resource, key)));
         if (validateOnly) {
             store.tryOut(entity, change);
             return;

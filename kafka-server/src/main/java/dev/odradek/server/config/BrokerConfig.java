@@ -86,11 +86,9 @@ public final class BrokerConfig {
     /** Puts what ZooKeeper holds in force, over the file. A key or value that cannot be used is logged and left out. */
     public synchronized void apply(Map<String, String> clusterDefaults, Map<String, String> own) {
         if (!clusterDefaults.equals(values.clusterDefaults.stored()) || !own.equals(values.own.stored())) {
-            values = new BrokerValues(values.file, Layer.of(clusterDefaults), Layer.of(own));
-            LOG.info(
-                    "ZooKeeper sets {} for this broker and {} for all",
-                    values.own.usable(),
-                    values.clusterDefaults.usable());
+            values = new BrokerValues(
+                    values.file, Layer.ofClusterDefaults(clusterDefaults), Layer.ofBroker(own, passwords()));
+            LOG.info("ZooKeeper sets {} for this broker and {} for all", values.own, values.clusterDefaults);
         }
         if (!values.equals(announced)) {
             changeListeners.forEach(Runnable::run);
@@ -99,6 +97,11 @@ public final class BrokerConfig {
             }
             announced = values;
         }
+    }
+
+    /** Encodes and decodes with this broker's secret. */
+    public StoredPasswords passwords() {
+        return new StoredPasswords(values.inForce);
     }
 
     /** {@code listener} runs after a live key may have changed, never on an event loop, and one at a time. */

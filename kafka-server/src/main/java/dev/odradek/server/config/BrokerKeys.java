@@ -386,6 +386,7 @@ public final class BrokerKeys {
         LoginKeys.TABLE.all().forEach(TABLE::add);
         TopicDefaults.TABLE.all().forEach(TABLE::add);
         ZooKeeperKeys.TABLE.all().forEach(TABLE::add);
+        PasswordKeys.TABLE.all().forEach(TABLE::add);
     }
 
     private BrokerKeys() {}

@@ -5,16 +5,29 @@ import dev.odradek.config.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A broker's settings at one moment: its own in ZooKeeper, over the cluster's defaults there, over its file. */
 final class BrokerValues {
-    /** A node in ZooKeeper, and the part of it that counts. */
+    /** A node in ZooKeeper, and the part of it that counts. Only in {@code stored} are passwords encoded. */
     record Layer(Map<String, String> stored, Map<String, String> usable) {
         static final Layer EMPTY = new Layer(Map.of(), Map.of());
 
-        static Layer of(Map<String, String> stored) {
-            return new Layer(Map.copyOf(stored), OverrideRules.BROKER.usable(stored));
+        static Layer ofClusterDefaults(Map<String, String> stored) {
+            return new Layer(Map.copyOf(stored), OverrideRules.ALL_BROKERS.usable(stored));
+        }
+
+        static Layer ofBroker(Map<String, String> stored, StoredPasswords passwords) {
+            return new Layer(Map.copyOf(stored), passwords.decodeAll(OverrideRules.BROKER.usable(stored)));
+        }
+
+        /** What counts, without the passwords. */
+        @Override
+        public String toString() {
+            Map<String, String> shown = new TreeMap<>(usable);
+            shown.replaceAll((name, value) -> StoredPasswords.isPassword(name) ? "[hidden]" : value);
+            return shown.toString();
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +70,7 @@ public record DescribedSetting(
                     .toList();
             described.add(of(key, value, origins, key.isLive() ? Access.READ_WRITE : Access.READ_ONLY));
         }
+        described.addAll(ofListeners(values));
         described.addAll(foreign(values.own, ConfigSource.BROKER));
         return described;
     }
@@ -99,13 +101,39 @@ public record DescribedSetting(
                 .toList();
     }
 
+    /** The keys with a listener's prefix that are set. */
+    private static List<DescribedSetting> ofListeners(BrokerValues values) {
+        Map<String, List<Origin>> originsByName = new TreeMap<>();
+        BiConsumer<Map<String, String>, ConfigSource> collect =
+                (given, source) -> given.forEach((name, text) -> ListenerKeys.find(name)
+                        .ifPresent(key -> originsByName
+                                .computeIfAbsent(name, absent -> new ArrayList<>())
+                                .add(new Origin(name, key.isSecret() ? null : text, source))));
+        collect.accept(values.own.usable(), ConfigSource.BROKER);
+        collect.accept(values.clusterDefaults.usable(), ConfigSource.CLUSTER_DEFAULT);
+        collect.accept(values.file, ConfigSource.BROKER_FILE);
+        List<DescribedSetting> described = new ArrayList<>();
+        originsByName.forEach((name, origins) -> {
+            Setting<?> key = ListenerKeys.find(name).orElseThrow();
+            origins.addAll(originsAmong(List.of(key), values));
+            Access access = ListenerKeys.findLive(name).isPresent() ? Access.READ_WRITE : Access.READ_ONLY;
+            described.add(of(key, origins.get(0).value, origins, access).named(name));
+        });
+        return described;
+    }
+
+    private DescribedSetting named(String prefixedName) {
+        return new DescribedSetting(prefixedName, value, type, source, origins, access, documentation);
+    }
+
     /** Keys that Apache Kafka left in ZooKeeper. Tools must see them to delete them, or to write them back. */
     private static List<DescribedSetting> foreign(BrokerValues.Layer layer, ConfigSource source) {
         List<DescribedSetting> described = new ArrayList<>();
         new TreeMap<>(layer.stored()).forEach((name, text) -> {
-            if (BrokerKeys.TABLE.find(name).isEmpty()
-                    || (source == ConfigSource.CLUSTER_DEFAULT
-                            && !layer.usable().containsKey(name))) {
+            boolean listed = source == ConfigSource.BROKER
+                    ? BrokerKeys.TABLE.find(name).isPresent() || layer.usable().containsKey(name)
+                    : BrokerKeys.TABLE.find(name).isPresent() && layer.usable().containsKey(name);
+            if (!listed) {
                 boolean hidden = mayBeSecret(name);
                 String value = hidden ? null : text;
                 described.add(new DescribedSetting(

@@ -12,7 +12,16 @@ final class KeyAdvice {
     }
 
     static String forBroker(String name) {
-        Setting<?> declared = BrokerKeys.TABLE.find(name).orElse(null);
+        if (ListenerKeys.findLive(name).isPresent()) {
+            return name + " belongs to one broker. Set it with --broker ID.";
+        }
+        String prefixed = ListenerKeys.prefixOf("NAME") + name;
+        if (ListenerKeys.findLive(prefixed).isPresent()
+                && BrokerKeys.TABLE.find(name).isPresent()) {
+            return name + " changes only for one listener of one broker. Set " + prefixed + " with --broker ID.";
+        }
+        Setting<?> declared =
+                BrokerKeys.TABLE.find(name).or(() -> ListenerKeys.find(name)).orElse(null);
         if (declared != null) {
             Setting<?> strongest = TopicDefaults.rivalsOf(declared).get(0);
             return name + " cannot change while a broker runs. "

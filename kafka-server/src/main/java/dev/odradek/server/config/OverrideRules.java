@@ -19,8 +19,9 @@ import org.slf4j.LoggerFactory;
  */
 public enum OverrideRules {
     TOPIC("min.compaction.lag.ms", "max.compaction.lag.ms"),
-    /** For one broker, and for the defaults of all. */
-    BROKER("log.cleaner.min.compaction.lag.ms", "log.cleaner.max.compaction.lag.ms");
+    BROKER("log.cleaner.min.compaction.lag.ms", "log.cleaner.max.compaction.lag.ms"),
+    /** As for one broker, but without the listeners' TLS keys, since each broker has its own stores and secret. */
+    ALL_BROKERS(BROKER.minLagKey, BROKER.maxLagKey);
 
     private final String minLagKey;
     private final String maxLagKey;
@@ -33,7 +34,10 @@ public enum OverrideRules {
     public Optional<Setting<?>> find(String name) {
         return this == TOPIC
                 ? TopicKeys.TABLE.find(name)
-                : BrokerKeys.TABLE.find(name).filter(Setting::isLive);
+                : BrokerKeys.TABLE
+                        .find(name)
+                        .filter(Setting::isLive)
+                        .or(() -> ListenerKeys.findLive(name).filter(key -> this == BROKER || key.isLive()));
     }
 
     /** What to store in place of {@code stored}. New values are spelled so that Kafka's brokers read them too. */
@@ -94,7 +98,7 @@ public enum OverrideRules {
 
     /** Tools delete Kafka's keys without looking whether they are set, so only a misspelling is refused. */
     private void delete(Map<String, String> overrides, String name) {
-        if (overrides.remove(name) == null && !(this == BROKER && IdleKeys.isKafkaKey(name))) {
+        if (overrides.remove(name) == null && !(this != TOPIC && IdleKeys.isKafkaKey(name))) {
             require(name);
         }
     }

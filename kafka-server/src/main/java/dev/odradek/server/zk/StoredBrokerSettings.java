@@ -1,6 +1,7 @@
 package dev.odradek.server.zk;
 
 import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.PasswordKeys;
 import java.util.List;
 import java.util.Map;
 
@@ -26,9 +27,19 @@ public final class StoredBrokerSettings {
             }
         });
         return zk.atStart(() -> {
+            settings.renewPasswords();
             settings.load();
             return store;
         });
+    }
+
+    private void renewPasswords() {
+        if (config.isSet(PasswordKeys.OLD_SECRET)) {
+            Map<String, String> stored = store.read(own);
+            if (!config.passwords().renew(stored).equals(stored)) {
+                store.update(own, config.passwords()::renew);
+            }
+        }
     }
 
     private synchronized void load() {

@@ -10,7 +10,12 @@ public final class ZkException extends RuntimeException {
     private final Code code;
 
     ZkException(Exception cause) {
-        super(cause.getMessage(), cause);
+        super(
+                cause.getMessage()
+                        + (cause instanceof KeeperException.NoAuthException
+                                ? ": it is locked to another identity"
+                                : ""),
+                cause);
         this.code = cause instanceof KeeperException refusal ? refusal.code() : Code.SYSTEMERROR;
     }
 

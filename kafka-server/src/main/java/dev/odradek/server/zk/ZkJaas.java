@@ -57,7 +57,9 @@ public final class ZkJaas {
             return "ZooKeeper refused it. Check the user and password against the Server section of ZooKeeper's JAAS"
                     + " file, or with Kerberos that zookeeper/HOST is the server's principal.";
         } catch (LoginException e) {
-            return String.valueOf(e.getMessage()).strip().lines().findFirst().orElse("")
+            String cause =
+                    String.valueOf(e.getMessage()).strip().lines().findFirst().orElse("");
+            return (cause.contains("CallbackHandler") ? "there is no key or ticket for the principal" : cause)
                     + ". Check the section's module, and with Kerberos its principal, its keyTab and the KDC.";
         }
     }

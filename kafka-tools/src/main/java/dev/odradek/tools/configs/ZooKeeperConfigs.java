@@ -1,6 +1,8 @@
 package dev.odradek.tools.configs;
 
 import dev.odradek.server.config.OverrideRules;
+import dev.odradek.server.config.PasswordKeys;
+import dev.odradek.server.config.StoredPasswords;
 import dev.odradek.server.login.StoredCredentials;
 import dev.odradek.server.quota.StoredQuotas;
 import dev.odradek.server.zk.ConfigEntity;
@@ -52,11 +54,23 @@ public record ZooKeeperConfigs(ConfigStore store) implements ConfigAccess {
             credentials.get().storeIn(new StoredCredentials(store));
         } else if (entity.hasQuotas()) {
             new StoredQuotas(store).alter(AdminQuotas.quotaAlteration(entity, alteration), false);
+        } else if (stored.type() == ConfigEntity.Type.TOPIC) {
+            store.update(stored, values -> OverrideRules.TOPIC.replace(values, alteration.appliedTo(values)));
         } else {
-            OverrideRules rules = stored.type() == ConfigEntity.Type.TOPIC ? OverrideRules.TOPIC : OverrideRules.BROKER;
-            store.update(stored, values -> rules.replace(values, alteration.appliedTo(values)));
+            alterBroker(stored, alteration);
         }
         return "Completed updating config for entity: " + label(entity) + ".";
+    }
+
+    /** As in Kafka, the password.encoder keys among the additions say how to encode the others, and are not stored. */
+    private void alterBroker(ConfigEntity broker, Alteration alteration) {
+        OverrideRules rules = broker.name() == null ? OverrideRules.ALL_BROKERS : OverrideRules.BROKER;
+        StoredPasswords passwords = new StoredPasswords(PasswordKeys.TABLE.parse(alteration.added()));
+        store.update(broker, values -> {
+            Map<String, String> wanted = alteration.appliedTo(values);
+            wanted.keySet().removeAll(PasswordKeys.TABLE.names());
+            return passwords.renew(passwords.encodeNew(values, rules.replace(values, wanted)));
+        });
     }
 
     private void requireTopic(Selection selection) {

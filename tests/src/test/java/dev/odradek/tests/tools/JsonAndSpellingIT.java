@@ -1,6 +1,5 @@
 package dev.odradek.tests.tools;
 
-import dev.odradek.network.Security;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,6 +10,7 @@ import dev.odradek.embedded.EmbeddedKafka;
 import dev.odradek.network.Connection;
 import dev.odradek.network.ConnectionOptions;
 import dev.odradek.network.HostPort;
+import dev.odradek.network.Security;
 import dev.odradek.network.Transport;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.JoinGroupRequest;
@@ -129,7 +129,9 @@ class JsonAndSpellingIT {
         try {
             JoinGroupResponse joined = CompletableFuture.supplyAsync(
                             () -> Connection.open(
-                                    loop, HostPort.parse(kafka.bootstrapServers()), ConnectionOptions.of("worker", Security.NONE)),
+                                    loop,
+                                    HostPort.parse(kafka.bootstrapServers()),
+                                    ConnectionOptions.of("worker", Security.NONE)),
                             loop)
                     .thenCompose(opening -> opening)
                     .thenComposeAsync(

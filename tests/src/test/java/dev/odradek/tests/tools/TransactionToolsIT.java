@@ -1,6 +1,5 @@
 package dev.odradek.tests.tools;
 
-import dev.odradek.network.Security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +16,7 @@ import dev.odradek.common.header.Header;
 import dev.odradek.common.serialization.StringSerializer;
 import dev.odradek.network.BrokerLink;
 import dev.odradek.network.ConnectionOptions;
+import dev.odradek.network.Security;
 import dev.odradek.network.Transport;
 import dev.odradek.protocol.BufferRecords;
 import dev.odradek.protocol.ErrorCode;
