@@ -17,6 +17,7 @@
     <module>zk-ensemble</module>
     <module>kafka-server/embedded</module>
     <module>kafka-tools</module>
+    <module>tests/providers</module>
     <module>tests</module>
   </modules>
 
@@ -73,6 +74,11 @@
       </dependency>
       <dependency>
         <groupId>dev.odradek</groupId>
+        <artifactId>test-providers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.odradek</groupId>
         <artifactId>kafka-tools</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -115,6 +121,11 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.17</version>
+      </dependency>
+      <dependency>
+        <groupId>com.nimbusds</groupId>
+        <artifactId>nimbus-jose-jwt</artifactId>
+        <version>10.10</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -70,6 +70,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.odradek</groupId>
+      <artifactId>test-providers</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-slf4j2-impl</artifactId>
       <scope>test</scope>

@@ -82,6 +82,11 @@
           <artifactId>netty-pkitesting</artifactId>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>dev.odradek</groupId>
+          <artifactId>test-providers</artifactId>
+          <scope>test</scope>
+        </dependency>
         <!-- These two are for the examples in docs/clients.md. -->
         <dependency>
           <groupId>org.junit.platform</groupId>

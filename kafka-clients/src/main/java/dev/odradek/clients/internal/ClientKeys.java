@@ -3,6 +3,8 @@ package dev.odradek.clients.internal;
 import dev.odradek.clients.CommonClientConfigs;
 import dev.odradek.common.config.SaslConfigs;
 import dev.odradek.config.SaslKeys;
+import dev.odradek.config.KerberosKeys;
+import dev.odradek.config.OAuthKeys;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
 import dev.odradek.config.TlsKeys;
@@ -74,6 +76,8 @@ public final class ClientKeys {
         TlsKeys.TABLE.all().forEach(EVERY_CLIENT::add);
         SaslKeys.TABLE.all().forEach(EVERY_CLIENT::add);
         EVERY_CLIENT.ofString(SaslConfigs.SASL_MECHANISM).byDefault("GSSAPI").help("What to log in by.");
+        OAuthKeys.TABLE.all().forEach(EVERY_CLIENT::add);
+        KerberosKeys.TABLE.all().forEach(EVERY_CLIENT::add);
     }
 
     private ClientKeys() {}

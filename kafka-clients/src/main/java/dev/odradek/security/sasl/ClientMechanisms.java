@@ -1,6 +1,7 @@
 package dev.odradek.security.sasl;
 
-import dev.odradek.common.config.ConfigException;
+import dev.odradek.security.kerberos.GssapiClient;
+import dev.odradek.security.oauth.OAuthBearerClient;
 
 /** Where each mechanism's client side is registered. */
 final class ClientMechanisms {
@@ -11,7 +12,8 @@ final class ClientMechanisms {
             case PLAIN -> new PlainClient(setup.jaas());
             case SCRAM_SHA_256 -> new ScramClient(Scram.SHA_256, setup.jaas());
             case SCRAM_SHA_512 -> new ScramClient(Scram.SHA_512, setup.jaas());
-            default -> throw new ConfigException("This client does not have the SASL mechanism " + mechanism);
+            case OAUTHBEARER -> new OAuthBearerClient(setup);
+            case GSSAPI -> new GssapiClient(setup);
         };
     }
 }

@@ -384,6 +384,7 @@ public final class BrokerKeys {
         TokenKeys.TABLE.all().forEach(TABLE::add);
         ListenerKeys.TABLE.all().forEach(TABLE::add);
         LoginKeys.TABLE.all().forEach(TABLE::add);
+        SignOnKeys.TABLE.all().forEach(TABLE::add);
         TopicDefaults.TABLE.all().forEach(TABLE::add);
         ZooKeeperKeys.TABLE.all().forEach(TABLE::add);
         PasswordKeys.TABLE.all().forEach(TABLE::add);

@@ -1,6 +1,5 @@
 package dev.odradek.server.login;
 
-import dev.odradek.common.config.ConfigException;
 import dev.odradek.security.sasl.Mechanism;
 import dev.odradek.security.sasl.Scram;
 import java.util.function.Supplier;
@@ -12,7 +11,8 @@ record ServerMechanisms(Supplier<ScramServer.Sources> scram) {
             case PLAIN -> new PlainServer(setup);
             case SCRAM_SHA_256 -> new ScramServer(Scram.SHA_256, scram.get());
             case SCRAM_SHA_512 -> new ScramServer(Scram.SHA_512, scram.get());
-            default -> throw new ConfigException("This broker does not have the SASL mechanism " + mechanism);
+            case OAUTHBEARER -> new OAuthBearerServer(setup);
+            case GSSAPI -> new GssapiServer(setup);
         };
     }
 }
