@@ -2,9 +2,9 @@ package dev.odradek.clients.internal;
 
 import dev.odradek.clients.CommonClientConfigs;
 import dev.odradek.common.config.SaslConfigs;
-import dev.odradek.config.SaslKeys;
 import dev.odradek.config.KerberosKeys;
 import dev.odradek.config.OAuthKeys;
+import dev.odradek.config.SaslKeys;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
 import dev.odradek.config.TlsKeys;

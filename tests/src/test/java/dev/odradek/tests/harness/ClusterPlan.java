@@ -40,8 +40,9 @@ public final class ClusterPlan {
     private int zooKeeperCount = 1;
     private boolean racks;
     private boolean secondLogDir;
-    private UnaryOperator<Program> limits = UnaryOperator.identity();
+    private UnaryOperator<Program> surroundings = UnaryOperator.identity();
     private SecurityPlan security = SecurityPlan.NONE;
+    private String host = "127.0.0.1";
     private Jvm jvm = Jvm.QUICK;
 
     ClusterPlan(List<Implementation> brokers) {
@@ -67,7 +68,7 @@ public final class ClusterPlan {
 
     /** Sets each broker's hard limit on open files. */
     public ClusterPlan withDescriptors(int count) {
-        limits = program -> program.under("bash", "-c", "ulimit -n " + count + " && exec \"$@\"", "limited");
+        surroundings = program -> program.under("bash", "-c", "ulimit -n " + count + " && exec \"$@\"", "limited");
         return this;
     }
 
@@ -80,6 +81,13 @@ public final class ClusterPlan {
     /** Turns ACLs on, for a cluster on ZooKeeper whose first listener tells users apart. */
     public ClusterPlan withAuthorizer() {
         security = new SecurityPlan(security.listeners(), true);
+        return this;
+    }
+
+    /** Has the brokers use this krb5.conf, and go by the name localhost, since principals hold no addresses. */
+    public ClusterPlan withKerberos(Path krb5Conf) {
+        host = "localhost";
+        surroundings = program -> program.env("JAVA_TOOL_OPTIONS", "\"-Djava.security.krb5.conf=" + krb5Conf + "\"");
         return this;
     }
 
@@ -127,7 +135,7 @@ public final class ClusterPlan {
             settings.put(
                     "listeners",
                     security.listeners().stream()
-                            .map(name -> name + "://127.0.0.1:" + ports.get(name))
+                            .map(name -> name + "://" + host + ":" + ports.get(name))
                             .collect(joining(",")));
             servers.add(server(brokers.get(id), id, ports, settings, folder));
         }
@@ -189,7 +197,7 @@ public final class ClusterPlan {
                 id,
                 ports,
                 home.resolve("data"),
-                () -> limits.apply(implementation.broker(file, jvm)),
+                () -> surroundings.apply(implementation.broker(file, jvm)),
                 implementation.startedMessage(id));
     }
 }
