@@ -140,6 +140,6 @@ class DescribeConfigsHandlerTest {
                         .resourceType(type)
                         .resourceName(name)
                         .configurationKeys(List.of(keys))));
-        return handler.handle(request, null).join().results().get(0);
+        return handler.handle(request, GroupBroker.context(0)).join().results().get(0);
     }
 }

@@ -31,7 +31,7 @@ class DescribeUserScramCredentialsHandlerTest {
             assertThat(all.get(0).credentialInfos())
                     .extracting(Credential::mechanism, Credential::iterations)
                     .containsExactly(tuple(2, 4096));
-            assertThat(handler.handle(request, null).join().results())
+            assertThat(handler.handle(request, GroupBroker.context(0)).join().results())
                     .extracting(User::user, User::errorCode)
                     .containsExactly(tuple("bob", ErrorCode.RESOURCE_NOT_FOUND));
         }

@@ -124,7 +124,7 @@ final class GroupBroker implements AutoCloseable {
     }
 
     /** These handlers ask nothing of the connection but who is on it. */
-    private static RequestContext context(int version) {
+    static RequestContext context(int version) {
         Map<String, Object> facts = Map.of(
                 "version",
                 version,
