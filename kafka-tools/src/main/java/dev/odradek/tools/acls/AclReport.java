@@ -56,7 +56,7 @@ public final class AclReport {
                 .toList();
     }
 
-    /** @param verb the first word of each resource's heading */
+    /** Each resource has a heading that starts with {@code verb}. */
     public static void print(PrintWriter out, String verb, Collection<AclBinding> acls) {
         acls.stream()
                 .sorted(ORDER)
