@@ -120,6 +120,14 @@ class ZooKeeperSecurityIT {
         ZkClient.connect(BrokerConfig.of(settings)).close();
     }
 
+    /** Awaited, since on a busy machine the handshake that finds the cause may run out of time. */
+    private static void awaitRefusal(String cause, String key, String value) {
+        Patience.await("the cause " + cause)
+                .untilAsserted(() -> assertThatThrownBy(
+                                () -> connect(CHROOT, key, value, "zookeeper.connection.timeout.ms", "500"))
+                        .hasMessageContaining(cause));
+    }
+
     /** All that the tool prints. */
     private static String run(Tool tool, int exitCode, String line) {
         StringWriter output = new StringWriter();
@@ -243,21 +251,16 @@ class ZooKeeperSecurityIT {
     void theServersNameIsCheckedUnlessThatIsTurnedOff() {
         String wrongName = zooKeeper.address().replace("127.0.0.1", "localhost") + CHROOT;
 
-        assertThatThrownBy(() -> connect("", "zookeeper.connect", wrongName, "zookeeper.connection.timeout.ms", "500"))
-                .hasMessageContainingAll("Cannot reach ZooKeeper", "localhost");
+        awaitRefusal("No name matching localhost", "zookeeper.connect", wrongName);
         connect("", "zookeeper.connect", wrongName, "zookeeper.ssl.endpoint.identification.algorithm", "");
     }
 
     @Test
     void aStartThatCannotBeSecureEndsWithTheCause() {
-        String untrusting = Keys.otherAuthority().toString();
-        assertThatThrownBy(() -> connect(
-                        CHROOT,
-                        "zookeeper.ssl.truststore.location",
-                        untrusting,
-                        "zookeeper.connection.timeout.ms",
-                        "500"))
-                .hasMessageContaining("Cannot reach ZooKeeper");
+        awaitRefusal(
+                "PKIX",
+                "zookeeper.ssl.truststore.location",
+                Keys.otherAuthority().toString());
         assertThatThrownBy(() -> connect(CHROOT, "zookeeper.ssl.keystore.location", "/no/such.p12"))
                 .hasMessageContaining("/no/such.p12");
         assertThatThrownBy(() -> connect(CHROOT, "zookeeper.ssl.client.enable", "false"))
