@@ -1,12 +1,15 @@
 package dev.odradek.tools.reassign;
 
 import dev.odradek.clients.admin.Admin;
+import dev.odradek.clients.admin.DescribeConfigsOptions;
 import dev.odradek.clients.admin.ListTopicsOptions;
 import dev.odradek.clients.admin.PartitionReassignment;
 import dev.odradek.clients.admin.TopicDescription;
 import dev.odradek.common.Node;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.TopicPartitionInfo;
+import dev.odradek.common.config.ConfigResource;
+import dev.odradek.common.errors.TimeoutException;
 import dev.odradek.common.errors.UnknownTopicOrPartitionException;
 import dev.odradek.tools.cli.Answers;
 import dev.odradek.tools.cli.MissingTopic;
@@ -28,6 +31,7 @@ import java.util.stream.Collectors;
 /** The live brokers and all partitions, with their moves, in order. */
 public record ClusterState(Map<Integer, Node> brokers, Map<TopicPartition, PartitionState> partitions) {
     private static final Duration BETWEEN_READINGS = Duration.ofMillis(200);
+    private static final int BROKER_PATIENCE_MS = 8000;
 
     /**
      * Moves come from the controller, and replicas from any broker, which learns of a move's end a moment later. Within
@@ -69,6 +73,22 @@ public record ClusterState(Map<Integer, Node> brokers, Map<TopicPartition, Parti
         Map<Integer, Node> brokers = new TreeMap<>();
         admin.describeCluster().nodes().get().forEach(node -> brokers.put(node.id(), node));
         return brokers;
+    }
+
+    /** Names a broker that is dead but still registered, before a request would wait a minute for it. */
+    static void requireAnswering(Admin admin, Collection<Integer> ids) throws InterruptedException {
+        List<ConfigResource> brokers = ids.stream().map(Throttle::broker).toList();
+        var options = new DescribeConfigsOptions().timeoutMs(BROKER_PATIENCE_MS);
+        Answers.await(admin.describeConfigs(brokers, options).values())
+                .failures()
+                .forEach((broker, failure) -> {
+                    if (failure instanceof TimeoutException) {
+                        throw new ToolException(
+                                "Broker " + broker.name()
+                                        + " is registered but does not answer. Start it, or wait for its session to expire.",
+                                failure);
+                    }
+                });
     }
 
     private static ClusterState readOnce(Admin admin) throws ExecutionException, InterruptedException {

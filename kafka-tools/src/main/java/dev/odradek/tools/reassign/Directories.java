@@ -19,6 +19,7 @@ import java.util.TreeSet;
 /** The log directories of some brokers, with the replicas in them. */
 public record Directories(Map<Integer, Map<String, LogDirDescription>> byBroker) {
     public static Directories read(Admin admin, Collection<Integer> brokers) throws InterruptedException {
+        ClusterState.requireAnswering(admin, brokers);
         return new Directories(
                 Answers.await(admin.describeLogDirs(brokers).descriptions()).require("Reading the log directories"));
     }

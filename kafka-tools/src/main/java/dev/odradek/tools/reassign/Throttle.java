@@ -109,6 +109,7 @@ public final class Throttle {
             }
         }
         if (!ratesNeeded) {
+            ClusterState.requireAnswering(admin, cluster.brokers().keySet());
             delete(
                     cluster.brokers().keySet().stream().map(Throttle::broker).toList(),
                     List.of(LEADER_RATE, FOLLOWER_RATE));
@@ -117,6 +118,7 @@ public final class Throttle {
     }
 
     private void setRates(Set<Integer> brokers, List<String> keys, long bytesPerSecond) throws InterruptedException {
+        ClusterState.requireAnswering(admin, brokers);
         Map<String, List<String>> rates =
                 keys.stream().collect(Collectors.toMap(key -> key, key -> List.of(String.valueOf(bytesPerSecond))));
         set(brokers.stream().collect(Collectors.toMap(Throttle::broker, broker -> rates)));
@@ -186,7 +188,7 @@ public final class Throttle {
         return new ConfigResource(ConfigResource.Type.TOPIC, name);
     }
 
-    private static ConfigResource broker(int id) {
+    static ConfigResource broker(int id) {
         return new ConfigResource(ConfigResource.Type.BROKER, String.valueOf(id));
     }
 }

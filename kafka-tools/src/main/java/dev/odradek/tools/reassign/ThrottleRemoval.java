@@ -19,6 +19,7 @@ public record ThrottleRemoval(Admin admin, Reassignment plan, PrintWriter out, C
         Throttle throttle = new Throttle(admin);
         Set<TopicPartition> others = ClusterState.moves(admin).keySet();
         Set<Integer> brokers = ClusterState.liveBrokers(admin).keySet();
+        ClusterState.requireAnswering(admin, others.isEmpty() ? brokers : Set.of());
         if (others.isEmpty()
                 && !Directories.readWithin(BROKER_PATIENCE, admin, brokers).hasMoves()) {
             out.println(
