@@ -122,7 +122,7 @@ public final class Broker implements AutoCloseable {
         stopSteps.push(() -> loops.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly());
         ListenerSecurity security = new ListenerSecurity(config);
         stopSteps.addLast(security::close);
-        ServerSockets sockets = ServerSockets.bind(config, loops);
+        ServerSockets sockets = ServerSockets.bind(config, security.tls(), loops);
         Monitoring monitoring = new Monitoring(config, metrics, loops);
         stopSteps.addLast(monitoring::close);
         ZkClient zk = ZkClient.connect(config);

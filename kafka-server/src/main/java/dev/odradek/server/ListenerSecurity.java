@@ -1,12 +1,13 @@
 package dev.odradek.server;
 
-import dev.odradek.common.config.ConfigException;
 import dev.odradek.network.Security;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.Listener;
 import dev.odradek.server.login.Logins;
 import dev.odradek.server.metrics.Metrics;
 import dev.odradek.server.network.Gate;
+import dev.odradek.server.network.ListenerTls;
+import dev.odradek.server.network.TlsListeners;
 import dev.odradek.server.token.DelegationTokens;
 import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.ZkClient;
@@ -18,16 +19,17 @@ import org.jspecify.annotations.Nullable;
 /** What protects a broker's listeners, and its own connections to the other brokers' listeners. */
 final class ListenerSecurity implements AutoCloseable {
     private final BrokerConfig config;
+    private final TlsListeners tls;
     private final Map<String, Security> outgoing = new HashMap<>();
     private @Nullable Logins logins;
 
     ListenerSecurity(BrokerConfig config) {
         this.config = config;
-        for (Listener listener : config.listeners()) {
-            if (listener.protocol().usesTls()) {
-                throw new ConfigException("The listener " + listener + " asks for SSL, which Odradek does not have");
-            }
-        }
+        this.tls = new TlsListeners(config);
+    }
+
+    TlsListeners tls() {
+        return tls;
     }
 
     /** Returns once the credentials of the SASL listeners are loaded, and this broker's own login is known to be usable. */
@@ -47,14 +49,16 @@ final class ListenerSecurity implements AutoCloseable {
     }
 
     private Security newOutgoing(Listener listener) {
+        ListenerTls own = tls.of(listener.name());
         return new Security(
                 listener.protocol(),
-                null,
+                own == null ? null : own::outgoing,
                 listener.protocol().usesSasl() ? Logins.toward(config, listener.name()) : null);
     }
 
     @Override
     public void close() {
+        tls.close();
         outgoing.values().forEach(Security::close);
         if (logins != null) {
             logins.close();

@@ -42,6 +42,7 @@ final class ConsumerParts {
         links = new ClusterLinks(settings);
         subscription = new Selection(settings.get(ConsumerKeys.EXCLUDE_INTERNAL_TOPICS));
         metadata = new MetadataWatch(links, settings, this::interest, this::onMetadata);
+        metadata.onRefused(waiter::signal);
         offsetLookup = new OffsetLookup(links, ConsumerKeys.isolationLevel(settings), createMissing);
         queries = new ClusterQueries(links, offsetLookup, waiter, createMissing);
         Positions.Source reset = Positions.Source.valueOf(

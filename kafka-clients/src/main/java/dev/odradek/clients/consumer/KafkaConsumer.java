@@ -169,6 +169,7 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
             for (long maxSleepMs = tendGroup();
                     parts.member != null && parts.member.awaitsAssignment();
                     maxSleepMs = tendGroup()) {
+                parts.metadata.throwIfRefused();
                 waiter.sleep(maxSleepMs);
             }
             return pollUntil(deadline);
@@ -189,6 +190,7 @@ public class KafkaConsumer<K, V> extends ShortForms<K, V> implements Consumer<K,
             if (!records.isEmpty()) {
                 return interceptors.onConsume(records);
             }
+            parts.metadata.throwIfRefused();
             if (deadline.hasPassed()) {
                 return records;
             }

@@ -2,6 +2,7 @@ package dev.odradek.clients.internal;
 
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.errors.ApiException;
+import dev.odradek.common.errors.AuthenticationException;
 import dev.odradek.network.Alarm;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -25,6 +26,7 @@ public final class MetadataWatch {
 
     private volatile ClusterLayout layout = ClusterLayout.UNKNOWN;
     private volatile @Nullable KafkaException failure;
+    private volatile Runnable onRefused = () -> {};
     private boolean asking;
     private boolean askAgain;
     private long answeredMs;
@@ -49,6 +51,18 @@ public final class MetadataWatch {
     /** Why the latest lookup failed, if it did. */
     public @Nullable KafkaException failure() {
         return failure;
+    }
+
+    /** {@code listener} runs after each lookup that ends in an AuthenticationException. */
+    public void onRefused(Runnable listener) {
+        onRefused = listener;
+    }
+
+    /** From any thread. Throws until a broker accepts this client again. */
+    public void throwIfRefused() {
+        if (failure instanceof AuthenticationException refused) {
+            throw refused;
+        }
     }
 
     /** Makes sure of a lookup within {@code metadata.max.age.ms}. */
@@ -97,10 +111,13 @@ public final class MetadataWatch {
             onUpdate.run();
         } else {
             KafkaException cause = Errors.from(error);
-            if (failure == null && cause instanceof ApiException) {
+            if (failure == null && cause instanceof ApiException && !(cause instanceof AuthenticationException)) {
                 LOG.warn("No broker answers, trying again: {}", cause.getMessage());
             }
             failure = cause;
+            if (cause instanceof AuthenticationException) {
+                onRefused.run();
+            }
         }
         if (askAgain || error != null) {
             refresh();

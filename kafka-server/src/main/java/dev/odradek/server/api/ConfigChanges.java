@@ -104,6 +104,14 @@ record ConfigChanges(BrokerConfig config, int brokerId, ConfigStore store) {
                         replacesAll
                                 ? rules.replace(stored, named)
                                 : rules.edit(stored, edits, key -> config.inherited(resource, key)));
+        if (!topic && !resource.isDefault()) {
+            store.tryOut(entity, stored -> {
+                config.checkProposal(
+                        change.apply(stored),
+                        edits.stream().map(ConfigEdit::name).toList());
+                return stored;
+            });
+        }
         if (validateOnly) {
             store.tryOut(entity, change);
             return;

@@ -11,13 +11,16 @@ import dev.odradek.server.config.BrokerValues.Layer;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,6 +44,7 @@ public final class BrokerConfig {
     private final List<Path> logDirs;
     private final List<Runnable> changeListeners = new CopyOnWriteArrayList<>();
     private final List<Runnable> topicDefaultListeners = new CopyOnWriteArrayList<>();
+    private final Map<String, Consumer<Settings>> listenerChecks = new ConcurrentHashMap<>();
     private volatile BrokerValues values;
 
     /** Behind {@link #values} after a listener has failed, so that the next {@link #apply} tells them again. */
@@ -107,6 +111,23 @@ public final class BrokerConfig {
     /** {@code listener} runs after a live key may have changed, never on an event loop, and one at a time. */
     public void onChange(Runnable listener) {
         changeListeners.add(listener);
+    }
+
+    /** {@code check} gets the settings that this listener would have after a change, and may throw a ConfigException. */
+    public void onProposal(String listener, Consumer<Settings> check) {
+        listenerChecks.put(listener, check);
+    }
+
+    /** Tries out {@code own}, as this broker's znode would hold it, on each listener that a changed key is for. */
+    public void checkProposal(Map<String, String> own, Collection<String> changedKeys) {
+        BrokerValues now = values;
+        listenerChecks.forEach((listener, check) -> {
+            if (changedKeys.stream().anyMatch(key -> ListenerKeys.isFor(listener, key))) {
+                check.accept(new BrokerValues(now.file, now.clusterDefaults, Layer.ofBroker(own, passwords()))
+                        .ofListener(listener)
+                        .inForce());
+            }
+        });
     }
 
     /** Like {@link #onChange}, but only when {@link #topicSettings} has another answer. */

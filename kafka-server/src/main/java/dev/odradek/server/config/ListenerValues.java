@@ -1,6 +1,7 @@
 package dev.odradek.server.config;
 
 import dev.odradek.common.config.ConfigException;
+import dev.odradek.config.Setting;
 import dev.odradek.config.Settings;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,6 +27,11 @@ public record ListenerValues(Settings inForce, Map<String, String> own, Map<Stri
 
     public static ConfigException problemOf(String listener, ConfigException problem) {
         return new ConfigException("Listener " + listener + ": " + problem.getMessage());
+    }
+
+    /** For a limit that holds beside the broker's, and so is not inherited. */
+    public <T> T ownOr(Setting<T> key, T unlimited) {
+        return own.containsKey(key.name()) ? inForce.get(key) : unlimited;
     }
 
     /** Without the values, of which some are secrets. */

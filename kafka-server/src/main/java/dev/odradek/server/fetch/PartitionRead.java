@@ -17,6 +17,7 @@ import dev.odradek.server.replication.Truncation;
 import dev.odradek.server.replication.Visibility;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** One look at one cursor: first where it stands against the log, which needs no I/O, and then its records. */
@@ -37,6 +38,7 @@ final class PartitionRead {
     final FetchResponse.Partition answer;
 
     private final Reader reader;
+    private final Executor workers;
     private final FetchRequest.Partition position;
 
     /** Set only if there are records to read. */
@@ -53,6 +55,7 @@ final class PartitionRead {
     PartitionRead(Cursor cursor, Reader reader, Access access, Fetches.Sources sources) {
         this.cursor = cursor;
         this.reader = reader;
+        this.workers = sources.workers();
         this.position = cursor.position();
         this.answer = new FetchResponse.Partition().partitionIndex(cursor.key.partition());
         try {
@@ -198,6 +201,7 @@ final class PartitionRead {
         try {
             return mayBlock
                     ? log.read(position.fetchOffset(), limitOffset, maxBytes, first)
+                            .readOn(workers)
                     : log.readRecent(position.fetchOffset(), limitOffset, maxBytes, first);
         } catch (RefusedException e) {
             // A log that is cut under a read looks damaged or too short, and a consumer would give up or reset.

@@ -3,6 +3,7 @@ package dev.odradek.server.log;
 import dev.odradek.network.Transport;
 import dev.odradek.protocol.Records;
 import dev.odradek.protocol.WireWriter;
+import dev.odradek.server.network.ReadableRegion;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.DefaultFileRegion;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,7 @@ public final class LogSlice implements Records {
     private final long nextOffset;
     private @Nullable SegmentFile pinned;
     private @Nullable ByteBuf inMemory;
+    private @Nullable Executor coldReader;
 
     /** Takes over a pin. */
     LogSlice(@Nullable SegmentFile pinned, @Nullable FileChannel channel, int position, int size, long nextOffset) {
@@ -66,6 +69,14 @@ public final class LogSlice implements Records {
         }
     }
 
+    /** Says that the batches may have left the page cache, and where a connection that must read them can wait. */
+    public LogSlice readOn(Executor workers) {
+        if (size > 0) {
+            coldReader = workers;
+        }
+        return this;
+    }
+
     /** Lets the file be closed before the slice is released. */
     public void moveToMemoryIfSmall() {
         if (pinned != null && size <= MAX_MEMORY_BYTES) {
@@ -81,7 +92,13 @@ public final class LogSlice implements Records {
             copyTo(out.buffer());
         } else {
             out.attach(
-                    new Region(Objects.requireNonNull(pinned), Objects.requireNonNull(channel), position, size), size);
+                    new Region(
+                            Objects.requireNonNull(pinned),
+                            Objects.requireNonNull(channel),
+                            position,
+                            size,
+                            coldReader),
+                    size);
         }
     }
 
@@ -102,9 +119,13 @@ public final class LogSlice implements Records {
             out.writeBytes(inMemory, 0, size);
             return;
         }
+        readFully(channel, position, size, out);
+    }
+
+    private static void readFully(@Nullable FileChannel channel, long position, int size, ByteBuf out) {
         try {
             for (int done = 0; done < size; ) {
-                int read = out.writeBytes(channel, (long) position + done, size - done);
+                int read = out.writeBytes(channel, position + done, size - done);
                 if (read < 0) {
                     throw new EOFException("The log was truncated during a read");
                 }
@@ -116,13 +137,27 @@ public final class LogSlice implements Records {
     }
 
     /** Netty uses sendfile only for this class and its subclasses. The original would close the shared channel. */
-    private static final class Region extends DefaultFileRegion {
+    private static final class Region extends DefaultFileRegion implements ReadableRegion {
         private final SegmentFile file;
+        private final FileChannel channel;
+        private final @Nullable Executor coldReader;
 
-        Region(SegmentFile file, FileChannel channel, int position, int size) {
+        Region(SegmentFile file, FileChannel channel, int position, int size, @Nullable Executor coldReader) {
             super(channel, position, size);
             this.file = file;
+            this.channel = channel;
+            this.coldReader = coldReader;
             file.pinAgain();
+        }
+
+        @Override
+        public @Nullable Executor coldReader() {
+            return coldReader;
+        }
+
+        @Override
+        public void read(long offset, int length, ByteBuf out) {
+            readFully(channel, position() + offset, length, out);
         }
 
         @Override

@@ -3,6 +3,8 @@ package dev.odradek.server.network;
 import dev.odradek.server.config.AddressLimits;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.config.ListenerKeys;
+import dev.odradek.server.config.ListenerValues;
 import dev.odradek.server.support.RateLimit;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Counts connections, in all and by address, and limits their number and how fast they are made. Thread-safe. */
+/** Counts connections, in all, by listener and by address, and limits their number and how fast they are made. Thread-safe. */
 final class ConnectionLimits {
     private static final Logger LOG = LoggerFactory.getLogger(ConnectionLimits.class);
 
@@ -29,9 +31,15 @@ final class ConnectionLimits {
     private final Function<InetAddress, @Nullable RateLimit> rateOfAddress;
     private final RateLimit rate = new RateLimit(1000);
     private final Map<InetAddress, Integer> openByAddress = new HashMap<>();
+    private final Map<String, Share> byListener = new HashMap<>();
     private volatile Map<InetAddress, Integer> overrides = Map.of();
     private int open;
     private long quietUntilNs = System.nanoTime();
+
+    private static final class Share {
+        final RateLimit rate = new RateLimit(1000);
+        int open;
+    }
 
     ConnectionLimits(BrokerConfig config, Function<InetAddress, @Nullable RateLimit> rateOfAddress) {
         this.config = config;
@@ -60,7 +68,13 @@ final class ConnectionLimits {
     /** How long the new connection must wait, or nothing if it is refused. An admitted one must be passed to onClosed. */
     synchronized OptionalLong admit(String listener, InetAddress address, long nowNs) {
         // Clients must not be able to lock other brokers out, where a listener tells them apart.
-        boolean forBrokers = config.listeners().size() > 1 && listener.equals(config.interBrokerListener());
+        boolean forBrokers = config.listeners().size() > 1
+                && (listener.equals(config.interBrokerListener()) || listener.equals(config.controlListener()));
+        ListenerValues own = config.listenerValues(listener);
+        Share share = shareOf(listener);
+        if (share.open >= own.ownOr(BrokerKeys.MAX_CONNECTIONS, Integer.MAX_VALUE)) {
+            return refuse(address, ListenerKeys.prefixOf(listener) + BrokerKeys.MAX_CONNECTIONS, nowNs);
+        }
         if (!forBrokers && open >= config.get(BrokerKeys.MAX_CONNECTIONS)) {
             return refuse(address, "max.connections", nowNs);
         }
@@ -72,24 +86,38 @@ final class ConnectionLimits {
         if (addressDelayNs > MAX_DELAY_NS) {
             return refuse(address, "the quota connection_creation_rate", nowNs);
         }
-        int perSecond = config.get(BrokerKeys.MAX_CONNECTION_CREATION_RATE);
-        rate.setRate(perSecond == Integer.MAX_VALUE ? Double.POSITIVE_INFINITY : perSecond);
+        setRate(share.rate, own.ownOr(BrokerKeys.MAX_CONNECTION_CREATION_RATE, Integer.MAX_VALUE));
+        long listenerDelayNs = spend(share.rate, nowNs);
+        if (listenerDelayNs > MAX_DELAY_NS) {
+            return refuse(address, ListenerKeys.prefixOf(listener) + BrokerKeys.MAX_CONNECTION_CREATION_RATE, nowNs);
+        }
+        setRate(rate, config.get(BrokerKeys.MAX_CONNECTION_CREATION_RATE));
         long delayNs = spend(forBrokers ? null : rate, nowNs);
         if (delayNs > MAX_DELAY_NS) {
             return refuse(address, "max.connection.creation.rate", nowNs);
         }
         open++;
+        share.open++;
         openByAddress.merge(address, 1, Integer::sum);
-        return OptionalLong.of(Math.max(delayNs, addressDelayNs));
+        return OptionalLong.of(Math.max(delayNs, Math.max(listenerDelayNs, addressDelayNs)));
     }
 
-    synchronized void onClosed(InetAddress address) {
+    synchronized void onClosed(String listener, InetAddress address) {
+        shareOf(listener).open--;
         open--;
         openByAddress.computeIfPresent(address, (same, count) -> count == 1 ? null : count - 1);
     }
 
     synchronized int open() {
         return open;
+    }
+
+    private Share shareOf(String listener) {
+        return byListener.computeIfAbsent(listener, name -> new Share());
+    }
+
+    private static void setRate(RateLimit limit, int perSecond) {
+        limit.setRate(perSecond == Integer.MAX_VALUE ? Double.POSITIVE_INFINITY : perSecond);
     }
 
     /** A refused connection costs nothing, or a client that keeps trying would never get in. */

@@ -45,13 +45,14 @@ public final class ServerSockets implements AutoCloseable {
         this.connections = new DefaultChannelGroup(loops.next(), true);
     }
 
-    public static ServerSockets bind(BrokerConfig config, EventLoopGroup loops) {
+    public static ServerSockets bind(BrokerConfig config, TlsListeners tls, EventLoopGroup loops) {
         ServerSockets sockets = new ServerSockets(config, loops);
-        config.listeners().forEach(listener -> sockets.bind(listener, loops));
+        config.listeners().forEach(listener -> sockets.bind(listener, tls.of(listener.name()), loops));
         return sockets;
     }
 
-    private void bind(Listener listener, EventLoopGroup loops) {
+    private void bind(Listener listener, @Nullable ListenerTls tls, EventLoopGroup loops) {
+        Refusals refusals = new Refusals(listener);
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loops)
                 .channelFactory(Transport.serverSockets())
@@ -60,7 +61,7 @@ public final class ServerSockets implements AutoCloseable {
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
-                        adopt(channel, listener.name());
+                        adopt(channel, listener.name(), tls, refusals);
                     }
                 });
         Transport.configure(
@@ -71,7 +72,7 @@ public final class ServerSockets implements AutoCloseable {
                 listener.name(), Binding.bind(bootstrap, listener.address(), listener.name(), BrokerKeys.LISTENERS));
     }
 
-    private void adopt(SocketChannel channel, String listener) {
+    private void adopt(SocketChannel channel, String listener, @Nullable ListenerTls tls, Refusals refusals) {
         Service ready = service;
         if (ready == null) {
             // Sends a client on to another broker, and keeps out the orders meant for this broker's previous life.
@@ -84,9 +85,13 @@ public final class ServerSockets implements AutoCloseable {
             channel.close();
             return;
         }
-        channel.closeFuture().addListener(closed -> ready.limits.onClosed(peer.getAddress()));
+        channel.closeFuture().addListener(closed -> ready.limits.onClosed(listener, peer.getAddress()));
         connections.add(channel);
-        long idleMs = config.get(BrokerKeys.CONNECTIONS_MAX_IDLE_MS);
+        channel.pipeline().addLast(refusals.protocolCheck());
+        if (tls != null) {
+            tls.protect(channel.pipeline(), refusals);
+        }
+        long idleMs = config.listenerSettings(listener).get(BrokerKeys.CONNECTIONS_MAX_IDLE_MS);
         FrameDecoder decoder = new FrameDecoder(config.get(BrokerKeys.SOCKET_REQUEST_MAX_BYTES));
         ClientConnection connection = new ClientConnection(channel, decoder, peer, listener, ready.shared);
         connection.delay(delayNs.getAsLong());

@@ -33,9 +33,21 @@ class ConnectionLimitsTest {
 
         assertThat(limits.admit("OUT", ONE, 0)).hasValue(0);
         assertThat(limits.admit("OUT", TWO, 0)).isEmpty();
-        limits.onClosed(ONE);
+        limits.onClosed("OUT", ONE);
         assertThat(limits.admit("OUT", TWO, 0)).hasValue(0);
         assertThat(limits.admit("IN", ONE, 0)).hasValue(0);
+    }
+
+    @Test
+    void aListenerMayHaveLimitsOfItsOwn() {
+        ConnectionLimits limits = limits(Map.of("listener.name.in.max.connections", "1"));
+
+        assertThat(limits.admit("IN", ONE, 0)).isPresent();
+        assertThat(limits.admit("IN", ONE, 0)).isEmpty();
+        assertThat(limits.admit("OUT", ONE, 0)).isPresent();
+        limits.onClosed("IN", ONE);
+        assertThat(limits.admit("IN", ONE, 0)).isPresent();
+        assertSlowsToOneASecond(limits(Map.of("listener.name.out.max.connection.creation.rate", "1")), ONE);
     }
 
     @Test
