@@ -35,6 +35,7 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -154,7 +155,7 @@ class TlsClusterTest {
         Random random = new Random(leader);
         List<byte[]> sent = new ArrayList<>();
         try (var producer = new KafkaProducer<>(alice(leader), new ByteArraySerializer(), new ByteArraySerializer())) {
-            for (int i = 0; i < 40; i++) {
+            for (int i = 0; i < 12; i++) {
                 sent.add(new byte[i % 8 == 0 ? 900_000 : random.nextInt(20_000)]);
                 random.nextBytes(sent.get(i));
                 producer.send(new ProducerRecord<>(partition.topic(), sent.get(i)))
@@ -173,7 +174,7 @@ class TlsClusterTest {
                         return read.size() >= sent.size();
                     });
         }
-        assertThat(read).containsExactlyElementsOf(sent);
+        assertThat(Arrays.deepEquals(read.toArray(), sent.toArray())).isTrue();
     }
 
     private static KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> settings) {

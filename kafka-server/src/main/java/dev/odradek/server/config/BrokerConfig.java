@@ -81,6 +81,7 @@ public final class BrokerConfig {
         given.entrySet().removeIf(entry -> entry.getValue().isEmpty() && UNSET_WHEN_BLANK.contains(entry.getKey()));
         BrokerConfig config = new BrokerConfig(given);
         IdleKeys.notes(given).forEach(note -> LOG.warn("{}", note));
+        ListenerKeys.notes(given.keySet(), config.listeners()).forEach(note -> LOG.warn("{}", note));
         if (!config.isSet(BrokerKeys.LOG_DIRS) && !config.isSet(BrokerKeys.LOG_DIR)) {
             LOG.warn("log.dirs is not set, so the data is in {}, which the system may clear", config.logDirs.get(0));
         }

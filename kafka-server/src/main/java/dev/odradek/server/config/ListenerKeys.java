@@ -3,7 +3,9 @@ package dev.odradek.server.config;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
 import dev.odradek.config.TlsKeys;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -66,6 +68,20 @@ public final class ListenerKeys {
     public static Optional<Setting<?>> findLive(String prefixedName) {
         return find(prefixedName)
                 .filter(key -> key.isLive() || LIVE_TLS_PREFIXES.stream().anyMatch(key.name()::startsWith));
+    }
+
+    /** One line for each way in which these keys miss the listeners. */
+    static List<String> notes(Set<String> given, List<Listener> listeners) {
+        List<String> notes = new ArrayList<>();
+        given.stream()
+                .filter(key ->
+                        key.startsWith(PREFIX) && listeners.stream().noneMatch(listener -> isFor(listener.name(), key)))
+                .forEach(key -> notes.add(key + " has no effect, because no listener has that name"));
+        if (listeners.stream().noneMatch(listener -> listener.protocol().usesTls())
+                && given.stream().anyMatch(key -> key.startsWith("ssl."))) {
+            notes.add("The ssl.* settings have no effect, because no listener is SSL or SASL_SSL");
+        }
+        return notes;
     }
 
     static boolean isFor(String listener, String name) {

@@ -6,19 +6,22 @@ import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
 import io.netty.util.ReferenceCountUtil;
-import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Turns file regions into buffers for TLS, a chunk at a time and only as fast as the socket takes them. So a response
  * of any size holds a few chunks of memory. While writes wait here the channel is not writable, and no request starts.
  */
 final class RegionReader extends ChannelOutboundHandlerAdapter {
+    private static final Logger LOG = LoggerFactory.getLogger(RegionReader.class);
+
     /** Whole TLS records, and small enough to be in the processor's cache still when it is encrypted. */
     static final int CHUNK_BYTES = 256 << 10;
 
@@ -100,7 +103,7 @@ final class RegionReader extends ChannelOutboundHandlerAdapter {
             // The frame's length has been sent, so nothing else can follow on this connection.
             chunk.release();
             discard();
-            context.fireExceptionCaught(new IOException("a response could not be read from its log", failure));
+            LOG.debug("Closing {} in the middle of a response", context.channel(), failure);
             context.close();
             return;
         }

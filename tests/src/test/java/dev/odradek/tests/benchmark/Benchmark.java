@@ -30,6 +30,8 @@ final class Benchmark implements Runnable {
             ClientRow.consume("client-consume"),
             new TransactionRow("transactions"),
             new AclsRow(new ProduceRow("acls", 6, 1_000)),
+            TlsRow.produce("tls-produce"),
+            TlsRow.consume("tls-consume"),
             new CompactionRow("compaction", 500_000_000),
             new RecoveryRow("recovery", 2_000_000_000));
 

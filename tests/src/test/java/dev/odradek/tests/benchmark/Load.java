@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -22,15 +23,15 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * A process that produces, consumes or commits as fast as it can, and fails on any refused or wrong record. It is one file that
  * needs only a client, so that it also runs on ours once its imports are changed.
  *
- * <p>Arguments: produce|consume|transact BOOTSTRAP TOPIC RECORD_BYTES THREADS WARM_UP_S MEASURE_S BROKER_PID,...
+ * <p>Arguments: produce|consume|transact BOOTSTRAP TOPIC RECORD_BYTES THREADS WARM_UP_S MEASURE_S BROKER_PID,... [KEY=VALUE]...
  */
 public final class Load {
     static final int RECORDS_IN_A_TRANSACTION = 5;
 
     private static final int DISTINCT_VALUES = 256;
-    private static final int RECORDS_TO_REREAD = 5_000_000;
+    private static final int BYTES_TO_REREAD = 500_000_000;
 
-    private final String bootstrap;
+    private final Map<String, Object> connection = new HashMap<>();
     private final String topic;
     private final byte[][] values;
     private final AtomicLong done = new AtomicLong();
@@ -43,7 +44,7 @@ public final class Load {
     private volatile boolean stopped;
 
     private Load(String bootstrap, String topic, int recordBytes) {
-        this.bootstrap = bootstrap;
+        connection.put("bootstrap.servers", bootstrap);
         this.topic = topic;
         values = new byte[DISTINCT_VALUES][recordBytes];
         Arrays.stream(values).forEach(new Random(1)::nextBytes);
@@ -55,13 +56,18 @@ public final class Load {
         List<ProcessHandle> brokers = Arrays.stream(args[7].split(","))
                 .map(pid -> ProcessHandle.of(Long.parseLong(pid)).orElseThrow())
                 .toList();
-        Map<String, Object> settings = args[0].equals("transact")
-                ? Map.of("bootstrap.servers", load.bootstrap, "transactional.id", load.topic)
-                : Map.of("bootstrap.servers", load.bootstrap);
+        Arrays.stream(args)
+                .skip(8)
+                .map(pair -> pair.split("=", 2))
+                .forEach(pair -> load.connection.put(pair[0], pair[1]));
+        Map<String, Object> settings = new HashMap<>(load.connection);
+        if (args[0].equals("transact")) {
+            settings.put("transactional.id", load.topic);
+        }
         var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
         Runnable work = () -> load.produce(producer);
         if (args[0].equals("consume")) {
-            for (int sent = 0; sent < RECORDS_TO_REREAD; sent += DISTINCT_VALUES) {
+            for (int sent = 0; sent < BYTES_TO_REREAD / load.values[0].length; sent += DISTINCT_VALUES) {
                 load.sendEachValue(producer);
             }
             producer.close();
@@ -127,7 +133,8 @@ public final class Load {
     /** Reads the topic over and over. A short wait keeps the poll at its end from stalling the next lap. */
     private void consume() {
         long stored = done.getAndSet(0);
-        Map<String, Object> settings = Map.of("bootstrap.servers", bootstrap, "fetch.max.wait.ms", 10);
+        Map<String, Object> settings = new HashMap<>(connection);
+        settings.put("fetch.max.wait.ms", 10);
         try (var consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
                     .map(partition -> new TopicPartition(topic, partition.partition()))

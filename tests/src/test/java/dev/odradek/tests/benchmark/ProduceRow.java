@@ -11,10 +11,14 @@ record ProduceRow(String name, int partitions, int recordBytes) implements Row {
 
     @Override
     public List<Figure> measure(Trial trial) {
-        Measured load = trial.produce(Implementation.APACHE_4, partitions, recordBytes, 1);
+        return figures(
+                name, trial.server(), trial.produce(Implementation.APACHE_4, partitions, recordBytes, 1), recordBytes);
+    }
+
+    static List<Figure> figures(String name, Implementation server, Measured load, int recordBytes) {
         double bytes = (double) load.records() * recordBytes;
         return List.of(
-                new Figure(name, THROUGHPUT, trial.server(), bytes / 1e6 / load.seconds()),
-                new Figure(name, CPU, trial.server(), load.brokerCpuNs() / bytes));
+                new Figure(name, THROUGHPUT, server, bytes / 1e6 / load.seconds()),
+                new Figure(name, CPU, server, load.brokerCpuNs() / bytes));
     }
 }

@@ -9,10 +9,12 @@ import dev.odradek.tests.harness.Clients;
 import dev.odradek.tests.harness.Cluster;
 import dev.odradek.tests.harness.ClusterPlan;
 import dev.odradek.tests.harness.Implementation;
+import dev.odradek.tests.harness.Listener;
 import dev.odradek.tests.harness.Patience;
 import dev.odradek.tests.harness.RunningProgram;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -102,14 +104,21 @@ final class Trial implements AutoCloseable {
 
     /** Replaces the three brokers, for all loads until {@link #close}. */
     Clients newBrokersWith(Map<String, Object> settings) {
+        return newBrokersWith(settings, Listener.PLAINTEXT, Map.of());
+    }
+
+    Clients newBrokersWith(Map<String, ?> settings, Listener listener, Map<String, String> clientSettings) {
         close();
         ClusterPlan plan = Cluster.of(Collections.nCopies(BROKERS, server))
                 .asShipped()
+                .withListeners(listener)
                 .with("log.retention.check.interval.ms", 500)
                 .with("log.initial.task.delay.ms", 0);
         settings.forEach(plan::with);
         cluster = plan.start();
-        clients = cluster.clients();
+        Map<String, String> login = new HashMap<>(cluster.clients().login());
+        login.putAll(clientSettings);
+        clients = new Clients(cluster.bootstrapServers(), login);
         loadsRun = 0;
         return clients;
     }
@@ -134,6 +143,7 @@ final class Trial implements AutoCloseable {
                 .collect(joining(","));
         try (RunningProgram load = ClientProgram.of(client, Load.class, "-Xmx512M")
                 .args(mode, cluster.bootstrapServers(), topic, recordBytes, threads, warmUpS, timing.measureS, pids)
+                .args(clients.login().entrySet().toArray())
                 .start()) {
             return Measured.parse(load.awaitExit(TIME_TO_FLUSH.plusSeconds(warmUpS + (long) timing.measureS))
                     .assertSucceeded()

@@ -103,7 +103,9 @@ class StartupFailuresIT {
     }
 
     @Test
-    void aTlsListener() {
-        broker("listeners=SSL://127.0.0.1:" + Ports.free()).run().assertFailedWith("SSL");
+    void aTlsListenerWithoutAKey() {
+        broker("listeners=SSL://127.0.0.1:" + Ports.free(), "security.inter.broker.protocol=SSL")
+                .run()
+                .assertFailedWith("ssl.keystore.location");
     }
 }
