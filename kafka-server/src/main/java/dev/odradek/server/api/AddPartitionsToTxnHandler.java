@@ -69,11 +69,13 @@ final class AddPartitionsToTxnHandler implements ApiHandler<AddPartitionsToTxnRe
 
     @Override
     public AddPartitionsToTxnResponse refuse(AddPartitionsToTxnRequest request, ErrorCode error, int version) {
+        if (error == ErrorCode.CLUSTER_AUTHORIZATION_FAILED) {
+            return new AddPartitionsToTxnResponse().errorCode(error);
+        }
         List<AddPartitionsToTxnResponse.Transaction> results = entriesOf(request, version).stream()
                 .map(entry -> result(entry, partition -> error, version))
                 .toList();
-        ErrorCode overall = error == ErrorCode.CLUSTER_AUTHORIZATION_FAILED ? error : ErrorCode.NONE;
-        return respond(results, version).errorCode(overall);
+        return respond(results, version);
     }
 
     private CompletableFuture<Function<TopicPartition, ErrorCode>> decide(

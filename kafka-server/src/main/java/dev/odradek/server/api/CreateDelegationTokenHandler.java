@@ -59,6 +59,8 @@ record CreateDelegationTokenHandler(TokenHandlers shared)
     public CreateDelegationTokenResponse refuse(CreateDelegationTokenRequest request, ErrorCode error, int version) {
         return new CreateDelegationTokenResponse()
                 .errorCode(error)
+                .principalType(Objects.requireNonNullElse(request.ownerPrincipalType(), ""))
+                .principalName(Objects.requireNonNullElse(request.ownerPrincipalName(), ""))
                 .issueTimestampMs(-1)
                 .expiryTimestampMs(-1)
                 .maxTimestampMs(-1);

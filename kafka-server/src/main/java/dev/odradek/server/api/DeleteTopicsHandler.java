@@ -51,7 +51,7 @@ final class DeleteTopicsHandler implements ApiHandler<DeleteTopicsRequest, Delet
                         topic -> delete(topic, request.timeoutMs(), context.access())
                                 .thenApply(deleted -> new DeleteTopicsResponse.Topic()
                                         .name(deleted.name())
-                                        .topicId(deleted.assignment().id())),
+                                        .topicId(topic.topicId())),
                         (topic, refusal) -> refused(topic, refusal.error(), context.version())
                                 .name(nameToShow(topic, context.access()))
                                 .errorMessage(refusal.getMessage()))

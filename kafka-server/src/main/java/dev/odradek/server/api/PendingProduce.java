@@ -181,7 +181,7 @@ final class PendingProduce {
         refusedBefore.onRefused(item.id, item.records, item.result.errorCode());
         problem = item.id + ": " + failure.getMessage();
         Replica replica = replicas.find(item.id);
-        if (replica != null) {
+        if (replica != null && item.result.errorCode() != ErrorCode.TOPIC_AUTHORIZATION_FAILED) {
             replica.meters().onRefusedBatch(item.result.errorCode(), item.records.readableBytes());
         }
     }

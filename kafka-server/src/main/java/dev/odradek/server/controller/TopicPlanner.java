@@ -80,12 +80,12 @@ final class TopicPlanner {
         if (existing != null || topics.unreadable.contains(name)) {
             throw new RefusedException(TOPIC_ALREADY_EXISTS, "Topic '" + name + "' already exists.");
         }
-        String rival = topics.collidingWith(name);
-        if (rival != null) {
+        if (topics.collidesWithAnother(name)) {
+            // The other's name is left out, since the caller may have no permission to see it.
             throw new RefusedException(
                     INVALID_TOPIC_EXCEPTION,
-                    "Topic '" + name + "' collides with existing topic '" + rival
-                            + "', because '.' and '_' are the same in metric names.");
+                    "Topic '" + name + "' collides with an existing topic whose name differs only in '.' and '_',"
+                            + " which are the same in metric names.");
         }
     }
 

@@ -64,10 +64,9 @@ final class Topics {
         return partitionCount;
     }
 
-    /** The topic whose name differs from this one only in '.' and '_', which metric names do not tell apart. */
-    @Nullable
-    String collidingWith(String name) {
-        return byMetricName.get(metricName(name));
+    /** Whether a topic's name differs from this one only in '.' and '_', which metric names do not tell apart. */
+    boolean collidesWithAnother(String name) {
+        return byMetricName.containsKey(metricName(name));
     }
 
     Set<Partition> hostedBy(int brokerId) {
