@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Where a client connects, and the settings with which it says who it is. They suit Apache's client and ours. */
 public record Login(Listener listener, Map<String, String> settings) {
@@ -16,6 +17,10 @@ public record Login(Listener listener, Map<String, String> settings) {
     /** Those with a password for each mechanism. The others need ACLs, which a test gives on resources of its own. */
     public static final List<String> USERS =
             List.of(ADMIN, BROKER, "alice", "bob", "carol", "dave", "erin", "frank", "visitor");
+
+    /** For a test that needs many principals. They log in by PLAIN only. */
+    public static final List<String> NUMBERED_USERS =
+            IntStream.range(0, 100).mapToObj(number -> "user" + number).toList();
 
     public static String passwordOf(String user) {
         return user + "-secret";

@@ -59,7 +59,7 @@ record SecurityPlan(List<Listener> listeners, boolean authorizer) {
                 "sasl.enabled.mechanisms",
                 Arrays.stream(Mechanism.values()).map(Mechanism::saslName).collect(joining(",")));
         settings.put("sasl.mechanism.inter.broker.protocol", Mechanism.PLAIN.saslName());
-        String plainUsers = Login.USERS.stream()
+        String plainUsers = Stream.concat(Login.USERS.stream(), Login.NUMBERED_USERS.stream())
                 .map(user -> "user_%s=\"%s\"".formatted(user, Login.passwordOf(user)))
                 .collect(joining(" "));
         for (Mechanism mechanism : Mechanism.values()) {

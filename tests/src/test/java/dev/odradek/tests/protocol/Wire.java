@@ -34,19 +34,25 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** A plain socket to a broker, for requests that no client would send on demand. Its shorthands use partition 0. */
-final class Wire implements AutoCloseable {
+public final class Wire implements AutoCloseable {
     private final Socket socket;
+    private final String clientId;
     private int correlationId;
 
     Wire(Server broker) throws IOException {
-        socket = new Socket(InetAddress.getLoopbackAddress(), broker.port());
+        this(broker.port(), "wire");
+    }
+
+    public Wire(int port, String clientId) throws IOException {
+        this.clientId = clientId;
+        socket = new Socket(InetAddress.getLoopbackAddress(), port);
         socket.setSoTimeout((int) Patience.LIMIT.toMillis());
         socket.setTcpNoDelay(true);
     }
 
     /** Sends now; the result reads the response. */
-    <R extends Message> Supplier<R> send(Request<R> request, int version) {
-        RequestHeader header = new RequestHeader(request.apiKey(), version, correlationId++, "wire");
+    public <R extends Message> Supplier<R> send(Request<R> request, int version) {
+        RequestHeader header = new RequestHeader(request.apiKey(), version, correlationId++, clientId);
         Message whole = (out, ignored) -> {
             header.write(out);
             request.write(out, version);
@@ -59,11 +65,11 @@ final class Wire implements AutoCloseable {
         };
     }
 
-    <R extends Message> R call(Request<R> request, int version) {
+    public <R extends Message> R call(Request<R> request, int version) {
         return send(request, version).get();
     }
 
-    <R extends Message> R call(Request<R> request) {
+    public <R extends Message> R call(Request<R> request) {
         return call(request, request.apiKey().maxVersion());
     }
 
@@ -96,7 +102,7 @@ final class Wire implements AutoCloseable {
     }
 
     /** Waits for the broker's next move, and tells whether that is to close the connection. */
-    boolean getsClosed() throws IOException {
+    public boolean getsClosed() throws IOException {
         try {
             return socket.getInputStream().read() < 0;
         } catch (SocketException reset) {
@@ -109,7 +115,7 @@ final class Wire implements AutoCloseable {
         socket.close();
     }
 
-    static ByteBuf batch(String... values) {
+    public static ByteBuf batch(String... values) {
         return batchFrom(-1, -1, values);
     }
 
@@ -124,7 +130,7 @@ final class Wire implements AutoCloseable {
         return buffer;
     }
 
-    static ProduceRequest produce(String topic, int acks, ByteBuf batch) {
+    public static ProduceRequest produce(String topic, int acks, ByteBuf batch) {
         var partition = new ProduceRequest.Partition().records(new BufferRecords(batch));
         return new ProduceRequest()
                 .acks(acks)
@@ -132,16 +138,16 @@ final class Wire implements AutoCloseable {
                 .topicData(List.of(new ProduceRequest.Topic().name(topic).partitionData(List.of(partition))));
     }
 
-    static ProduceResponse.Partition only(ProduceResponse response) {
+    public static ProduceResponse.Partition only(ProduceResponse response) {
         return response.responses().get(0).partitionResponses().get(0);
     }
 
-    static FetchRequest.Partition at(long offset) {
+    public static FetchRequest.Partition at(long offset) {
         return new FetchRequest.Partition().fetchOffset(offset).partitionMaxBytes(1 << 20);
     }
 
     /** By name, so for version 12 or below. It does not wait. */
-    static FetchRequest fetch(String topic, FetchRequest.Partition... positions) {
+    public static FetchRequest fetch(String topic, FetchRequest.Partition... positions) {
         return new FetchRequest()
                 .topics(List.of(new FetchRequest.Topic().topic(topic).partitions(List.of(positions))));
     }
@@ -150,11 +156,11 @@ final class Wire implements AutoCloseable {
         return only(call(request, 12));
     }
 
-    static FetchResponse.Partition only(FetchResponse response) {
+    public static FetchResponse.Partition only(FetchResponse response) {
         return response.responses().get(0).partitions().get(0);
     }
 
-    static List<String> valuesIn(FetchResponse.Partition fetched) {
+    public static List<String> valuesIn(FetchResponse.Partition fetched) {
         List<String> values = new ArrayList<>();
         for (RecordBatch batch : RecordBatch.split(BufferRecords.bytesOf(fetched.records()))) {
             for (RecordCursor record = new RecordCursor().reset(batch); record.next(); ) {

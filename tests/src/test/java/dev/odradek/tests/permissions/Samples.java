@@ -1,0 +1,29 @@
+package dev.odradek.tests.permissions;
+
+import dev.odradek.protocol.message.ApiKey;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The table of requests. Every API that a broker advertises has a sample here, or a reason for needing none. */
+final class Samples {
+    static final Map<ApiKey, String> WITHOUT_PERMISSION = Map.of(
+            ApiKey.API_VERSIONS, "a client needs it to choose the version of its login",
+            ApiKey.SASL_HANDSHAKE, "it begins a login",
+            ApiKey.SASL_AUTHENTICATE, "it is the login",
+            ApiKey.DESCRIBE_CLUSTER, "it lists the brokers, as Metadata does for every client that has logged in");
+
+    /** In the order in which they are sent: what deletes comes after what needs the deleted. */
+    static final List<Sample> ALL = Stream.of(
+                    RecordSamples.ALL,
+                    TransactionSamples.ALL,
+                    GroupSamples.ALL,
+                    BrokerSamples.ALL,
+                    SettingSamples.ALL,
+                    SecuritySamples.ALL,
+                    TopicSamples.ALL)
+            .flatMap(List::stream)
+            .toList();
+
+    private Samples() {}
+}
