@@ -28,6 +28,7 @@ import dev.odradek.network.HostPort;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.metadata.BrokerInfo;
 import dev.odradek.server.metadata.Endpoint;
+import io.netty.util.NetUtil;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -257,7 +258,7 @@ class TlsClusterTest {
 
     @Test
     void aSilentClientIsClosedAtTheHandshakesDeadline() throws Exception {
-        try (Socket silent = new Socket(HOST, address(0, "QUICK").port())) {
+        try (Socket silent = new Socket(NetUtil.LOCALHOST4, address(0, "QUICK").port())) {
             silent.setSoTimeout(60_000);
             assertThat(silent.getInputStream().readAllBytes()).hasSizeLessThan(100);
         }
