@@ -68,7 +68,7 @@ public final class Dispatcher implements RequestSink {
         Q request = (Q) decoded;
         if (handler.claimsBroker(request, context) && context.access().allowsOnCluster(CLUSTER_ACTION)) {
             context.markAsFromBroker();
-        } else {
+        } else if (!context.awaitsLogin()) {
             Meter meter = quotas.meterFor(context);
             if (meter != null) {
                 context.chargeTo(meter, request);

@@ -67,6 +67,11 @@ public final class Login implements Gate {
     }
 
     @Override
+    public boolean awaitsLogin() {
+        return identity == null;
+    }
+
+    @Override
     public void onArrival(long nowNs) {
         state.onArrival(nowNs);
     }

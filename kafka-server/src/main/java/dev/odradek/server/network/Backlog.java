@@ -24,9 +24,9 @@ final class Backlog {
 
     private final Channel channel;
     private final FrameDecoder decoder;
-    private final RequestMemory.Account memory;
     private final Consumer<Throwable> abort;
     private final Deque<ByteBuf> frames = new ArrayDeque<>();
+    private RequestMemory.Account memory;
     private long waitingBytes;
     private long waitingSinceNs;
 
@@ -41,6 +41,12 @@ final class Backlog {
         this.decoder = decoder;
         this.memory = memory;
         this.abort = abort;
+    }
+
+    /** Closes the account in use. The next {@link #regulate} asks the new one for what is needed. */
+    void drawOn(RequestMemory.Account account) {
+        memory.shrinkTo(0);
+        memory = account;
     }
 
     void add(ByteBuf frame, long nowNs) {

@@ -30,6 +30,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,8 +51,8 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
 
     final Backlog backlog;
     final Pause pause;
+    final Gate gate;
 
-    private final Gate gate;
     private final RequestSink sink;
     private final Authorizer authorizer;
     private final RequestMetrics metrics;
@@ -66,11 +67,20 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
 
     private KafkaPrincipal principal = KafkaPrincipal.ANONYMOUS;
     private Access access;
+
+    /** Until the first login, the memory that the connection will draw on after it. */
+    private @Nullable RequestMemory memoryAfterLogin;
+
     private boolean aborted;
 
-    /** What a broker's connections share. */
+    /** What a broker's connections share. Those that await a login draw on {@code loginMemory}. */
     record Shared(
-            Gate.Source gates, RequestSink sink, Authorizer authorizer, RequestMemory memory, RequestMetrics metrics) {}
+            Gate.Source gates,
+            RequestSink sink,
+            Authorizer authorizer,
+            RequestMemory memory,
+            RequestMemory loginMemory,
+            RequestMetrics metrics) {}
 
     ClientConnection(Channel channel, FrameDecoder decoder, InetSocketAddress peer, String listener, Shared shared) {
         this.channel = channel;
@@ -81,7 +91,9 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
         this.authorizer = shared.authorizer;
         this.access = authorizer.accessOf(principal, peer.getAddress());
         this.metrics = shared.metrics;
-        this.backlog = new Backlog(channel, decoder, shared.memory.new Account(this::scheduleProgress), this::abort);
+        this.memoryAfterLogin = gate.awaitsLogin() ? shared.memory : null;
+        RequestMemory memory = gate.awaitsLogin() ? shared.loginMemory : shared.memory;
+        this.backlog = new Backlog(channel, decoder, memory.new Account(this::scheduleProgress), this::abort);
         this.pause = new Pause(channel.eventLoop(), progress);
     }
 
@@ -161,6 +173,10 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
         }
         if (wrote) {
             channel.flush();
+        }
+        if (memoryAfterLogin != null && !gate.awaitsLogin()) {
+            backlog.drawOn(memoryAfterLogin.new Account(this::scheduleProgress));
+            memoryAfterLogin = null;
         }
         if (unanswered.isEmpty() && gate.isShut()) {
             abort(new IOException("its login failed"));

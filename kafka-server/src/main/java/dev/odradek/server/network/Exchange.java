@@ -108,6 +108,11 @@ final class Exchange implements RequestContext {
     }
 
     @Override
+    public boolean awaitsLogin() {
+        return connection.gate.awaitsLogin();
+    }
+
+    @Override
     public void markAsFromBroker() {
         fromBroker = true;
     }

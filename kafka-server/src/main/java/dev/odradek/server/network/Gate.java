@@ -17,6 +17,11 @@ public interface Gate {
         Gate gateFor(String listener, Channel channel, FrameDecoder decoder);
     }
 
+    /** Whether nobody has logged in on this connection yet. Such a stranger spends nothing that belongs to users. */
+    default boolean awaitsLogin() {
+        return false;
+    }
+
     /** A frame has come in. It may wait long behind earlier ones. */
     default void onArrival(long nowNs) {}
 

@@ -33,6 +33,9 @@ public interface RequestContext {
     /** For state that lives as long as the connection. Handlers do not write to it. */
     Channel channel();
 
+    /** Whether the connection has yet to log in, on a listener that demands it. */
+    boolean awaitsLogin();
+
     /** The request is a broker's: no quota applies, and it is counted apart where a client can send the same. */
     void markAsFromBroker();
 

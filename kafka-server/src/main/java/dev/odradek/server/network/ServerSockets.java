@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 public final class ServerSockets implements AutoCloseable {
     private static final MetricName.Group GROUP = new MetricName.Group("kafka.network", "SocketServer");
 
+    /** Apart from the users' memory, or strangers with unfinished requests could stop every large produce. */
+    private static final long LOGIN_MEMORY_BYTES = 8 << 20;
+
     private final BrokerConfig config;
     private final Map<String, Channel> sockets = new HashMap<>();
     private final ChannelGroup connections;
@@ -120,7 +123,14 @@ public final class ServerSockets implements AutoCloseable {
         metrics.gauge(GROUP.name("MemoryPoolUsed", "Bytes that large requests hold."), memory::usedBytes);
         metrics.gauge(GROUP.name("ConnectionCount", "Open connections."), limits::open);
         service = new Service(
-                limits, new ClientConnection.Shared(gates, requests, authorizer, memory, new RequestMetrics(metrics)));
+                limits,
+                new ClientConnection.Shared(
+                        gates,
+                        requests,
+                        authorizer,
+                        memory,
+                        new RequestMemory(LOGIN_MEMORY_BYTES),
+                        new RequestMetrics(metrics)));
     }
 
     @Override

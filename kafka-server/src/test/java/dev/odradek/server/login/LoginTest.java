@@ -19,8 +19,11 @@ import dev.odradek.common.errors.DuplicateResourceException;
 import dev.odradek.common.errors.IllegalSaslStateException;
 import dev.odradek.common.errors.SaslAuthenticationException;
 import dev.odradek.common.errors.UnsupportedSaslMechanismException;
+import dev.odradek.common.quota.ClientQuotaAlteration;
+import dev.odradek.common.quota.ClientQuotaEntity;
 import dev.odradek.common.serialization.StringSerializer;
 import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.message.ApiVersionsRequest;
 import dev.odradek.protocol.message.CreateTopicsRequest;
 import dev.odradek.protocol.message.MetadataRequest;
 import dev.odradek.protocol.message.SaslAuthenticateResponse;
@@ -43,6 +46,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -222,6 +226,30 @@ class LoginTest {
 
             assertThat(large.isClosedByBroker()).isTrue();
             assertThat(silent.isClosedByBroker()).isTrue();
+        }
+    }
+
+    @Test
+    void aStrangerCannotSpendTheQuotaOfTheClientIdThatItClaims() throws Exception {
+        setRequestQuotaOfRawClients(1e-9);
+        try (RawClient user = connect("USERS");
+                RawClient stranger = connect("USERS")) {
+            logIn(user, ALICE);
+            await().atMost(PATIENCE)
+                    .until(() -> user.call(new ApiVersionsRequest(), 1).throttleTimeMs() > 0);
+            assertThat(stranger.call(new ApiVersionsRequest(), 1).throttleTimeMs())
+                    .isZero();
+        } finally {
+            setRequestQuotaOfRawClients(null);
+        }
+    }
+
+    private static void setRequestQuotaOfRawClients(@Nullable Double percentage) throws Exception {
+        var change = new ClientQuotaAlteration(
+                new ClientQuotaEntity(Map.of(ClientQuotaEntity.CLIENT_ID, "raw")),
+                List.of(new ClientQuotaAlteration.Op("request_percentage", percentage)));
+        try (Admin admin = Admin.create(client("USERS", "PLAIN", "bob", "b"))) {
+            admin.alterClientQuotas(List.of(change)).all().get();
         }
     }
 

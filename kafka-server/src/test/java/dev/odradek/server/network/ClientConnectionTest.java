@@ -34,12 +34,15 @@ class ClientConnectionTest {
     private static final RequestSink ANSWERING = (header, body, context) -> completedFuture(new ApiVersionsResponse());
 
     private final RequestMemory memory = new RequestMemory(LARGE);
+    private final RequestMemory loginMemory = new RequestMemory(LARGE);
     private final List<EmbeddedChannel> channels = new ArrayList<>();
+    private Gate.Source gates = Gate.Source.NONE;
 
     @AfterEach
     void allMemoryComesBack() {
         channels.forEach(EmbeddedChannel::finishAndReleaseAll);
         assertThat(memory.usedBytes()).isZero();
+        assertThat(loginMemory.usedBytes()).isZero();
     }
 
     @Test
@@ -159,6 +162,43 @@ class ClientConnectionTest {
     }
 
     @Test
+    void strangersWaitForEachOthersMemoryAndTakeNoneFromUsers() {
+        gates = (listener, channel, decoder) -> new OpenedByFirstRequest();
+        List<Sender> strangers = List.of(new Sender(), new Sender(), new Sender());
+        assertThat(strangers).map(Sender::isRead).containsExactly(true, true, false);
+        assertThat(memory.usedBytes()).isZero();
+
+        EmbeddedChannel user = connect(ANSWERING);
+        user.writeInbound(request(1, 100));
+        user.writeInbound(request(2, LARGE).writerIndex(LARGE / 8));
+        assertThat(user.config().isAutoRead()).isTrue();
+        assertThat(memory.usedBytes()).isEqualTo(LARGE);
+    }
+
+    @Test
+    void aRequestThatBeganBeforeTheLoginEndedMovesToTheUsersMemory() {
+        gates = (listener, channel, decoder) -> new OpenedByFirstRequest();
+        connect(ANSWERING).writeInbound(request(1, 100), request(2, LARGE).writerIndex(LARGE / 8));
+        assertThat(loginMemory.usedBytes()).isZero();
+        assertThat(memory.usedBytes()).isEqualTo(LARGE);
+    }
+
+    private static final class OpenedByFirstRequest implements Gate {
+        private boolean opened;
+
+        @Override
+        public boolean admits(ApiKey api, long nowNs) {
+            opened = true;
+            return true;
+        }
+
+        @Override
+        public boolean awaitsLogin() {
+            return !opened;
+        }
+    }
+
+    @Test
     void announcingALargeRequestTakesNoMemory() {
         connect(ANSWERING).writeInbound(Unpooled.buffer().writeInt(LARGE).writeZero(100));
         assertThat(memory.usedBytes()).isZero();
@@ -195,7 +235,7 @@ class ClientConnectionTest {
         channel.freezeTime();
         FrameDecoder decoder = new FrameDecoder(LARGE);
         var shared = new ClientConnection.Shared(
-                Gate.Source.NONE, sink, Authorizer.NONE, memory, new RequestMetrics(new Metrics()));
+                gates, sink, Authorizer.NONE, memory, loginMemory, new RequestMetrics(new Metrics()));
         var peer = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         channel.pipeline().addLast(decoder, new ClientConnection(channel, decoder, peer, "PLAINTEXT", shared));
         channels.add(channel);
