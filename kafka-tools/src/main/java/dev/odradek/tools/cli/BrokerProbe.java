@@ -110,6 +110,8 @@ final class BrokerProbe {
                     if (failure == null && !response.brokers().isEmpty()) {
                         onBrokers(given, response);
                     } else {
+                        // A port that wants a login shows it only now, on the first request after ApiVersions.
+                        giveUpIfRefused(failure);
                         givenProblem = failure == null ? given + " has not joined a cluster" : Tool.describe(failure);
                         later(() -> askForBrokers(given));
                     }
@@ -141,12 +143,14 @@ final class BrokerProbe {
 
     private CompletableFuture<Connection> open(HostPort broker) {
         return Connection.open(loop, broker, ConnectionOptions.of("probe", security))
-                .whenComplete((connection, failure) -> {
-                    if (failure != null && Errors.from(failure) instanceof AuthenticationException refused) {
-                        refusal = refused.getMessage();
-                        answered.complete(false);
-                    }
-                });
+                .whenComplete((connection, failure) -> giveUpIfRefused(failure));
+    }
+
+    private void giveUpIfRefused(@Nullable Throwable failure) {
+        if (failure != null && Errors.from(failure) instanceof AuthenticationException refused) {
+            refusal = refused.getMessage();
+            answered.complete(false);
+        }
     }
 
     private void later(Runnable retry) {

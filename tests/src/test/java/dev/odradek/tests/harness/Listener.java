@@ -10,7 +10,8 @@ public enum Listener {
     /** SASL_PLAINTEXT on which a login lasts for {@link #SHORT_SESSION_MS}. */
     SHORT_SESSIONS;
 
-    public static final int SHORT_SESSION_MS = 500;
+    /** Apache Kafka lets a connection log in again only once a second. */
+    public static final int SHORT_SESSION_MS = 1_500;
 
     public String protocol() {
         return (this == SHORT_SESSIONS ? SASL_PLAINTEXT : this).name();
