@@ -171,7 +171,10 @@ class ZooKeeperSecurityIT {
                 new ResourcePattern(ResourceType.TOPIC, "moved", PatternType.LITERAL),
                 new AccessControlEntry("User:bob", "*", AclOperation.READ, AclPermissionType.ALLOW));
         CLIENTS.admin(admin -> admin.createAcls(List.of(grant)).all());
-        try (Broker second = Broker.start(BrokerConfig.of(brokerSettings(1, CHROOT)), reason -> {})) {
+        Map<String, String> withScram = brokerSettings(1, CHROOT);
+        withScram.put("listeners", "PLAINTEXT://127.0.0.1:0,SASL_PLAINTEXT://127.0.0.1:0");
+        withScram.put("sasl.enabled.mechanisms", "SCRAM-SHA-256");
+        try (Broker second = Broker.start(BrokerConfig.of(withScram), reason -> {})) {
             CLIENTS.awaitBrokerCount(2);
             CLIENTS.admin(admin -> admin.alterPartitionReassignments(Map.of(
                             new TopicPartition("moved", 0), Optional.of(new NewPartitionReassignment(List.of(0, 1)))))
@@ -191,6 +194,9 @@ class ZooKeeperSecurityIT {
                             "/config/users/bob",
                             "/config/changes/config_change_0000000000",
                             "/kafka-acl/Topic/moved");
+            assertThat(tree.get("/config/users").data())
+                    .as("the key of made-up salts")
+                    .isNotEmpty();
             assertLocked(tree);
             assertThat(tree.get("/brokers").acl()).contains(new ACL(ZooDefs.Perms.ALL, new Id("sasl", "kafka")));
         }
