@@ -5,6 +5,7 @@ import dev.odradek.clients.internal.Deadline;
 import dev.odradek.clients.internal.Errors;
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.errors.TimeoutException;
+import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.InitProducerIdRequest;
 import dev.odradek.protocol.message.InitProducerIdResponse;
 import dev.odradek.record.RecordBatch;
@@ -50,6 +51,12 @@ final class ProducerIds {
         return links.askAny(connection -> connection
                 .send(request, links.requestTimeoutMs())
                 .thenApply(response -> {
+                    if (response.errorCode() == ErrorCode.CLUSTER_AUTHORIZATION_FAILED) {
+                        throw Errors.of(
+                                response.errorCode(),
+                                "",
+                                "The ACLs let this user write to no topic. Allow it Write on the topic.");
+                    }
                     Errors.check(response.errorCode(), "A producer id for enable.idempotence");
                     return response;
                 }));

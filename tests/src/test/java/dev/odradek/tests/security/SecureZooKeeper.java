@@ -79,6 +79,7 @@ final class SecureZooKeeper implements AutoCloseable {
     }
 
     /** Each znode of the cluster, by its path under the chroot. */
+    @SuppressWarnings("ArrayRecordComponent") // Nodes are never compared.
     record Node(List<ACL> acl, byte[] data) {}
 
     Map<String, Node> walk(String chroot) throws Exception {

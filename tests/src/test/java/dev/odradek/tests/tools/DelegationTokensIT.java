@@ -222,7 +222,7 @@ class DelegationTokensIT {
         String created = tools.run(tool + "--create --max-life-time-period -1 --renewer-principal User:token-clerk")
                 .assertSucceeded()
                 .stdout();
-        String[] row = created.lines().toList().get(5).split(" ");
+        String[] row = created.lines().toList().get(5).split(" ", -1);
         Stream<String> later = Stream.of(
                         "--describe --owner-principal User:token-typist",
                         "--renew --renew-time-period 3600000 --hmac " + row[1],
