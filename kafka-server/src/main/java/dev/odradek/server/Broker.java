@@ -120,9 +120,7 @@ public final class Broker implements AutoCloseable {
         EventLoopGroup loops = Transport.eventLoops(
                 "network", config.get(BrokerKeys.NUM_NETWORK_THREADS), Utilisation.ofLoops(metrics));
         stopSteps.push(() -> loops.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly());
-        ListenerSecurity security = new ListenerSecurity(config);
-        stopSteps.addLast(security::close);
-        ServerSockets sockets = ServerSockets.bind(config, security.tls(), loops);
+        ServerSockets sockets = ServerSockets.bind(config, loops);
         Monitoring monitoring = new Monitoring(config, metrics, loops);
         stopSteps.addLast(monitoring::close);
         ZkClient zk = ZkClient.connect(config);
@@ -135,6 +133,9 @@ public final class Broker implements AutoCloseable {
         registration.refuseLiveRival(self);
 
         ConfigStore configs = StoredBrokerSettings.follow(zk, config, self.id());
+        // Only now, since ZooKeeper may hold the stores, their passwords and who must show a certificate.
+        ListenerSecurity security = new ListenerSecurity(config);
+        stopSteps.addLast(security::close);
         AclStore acls = config.get(AclKeys.AUTHORIZER_CLASS_NAME).isEmpty() ? null : AclStore.follow(zk);
         Authorizer authorizer = acls == null ? Authorizer.NONE : new AclAuthorizer(config, acls.table());
         stopSteps.push(authorizer::close);
@@ -172,7 +173,8 @@ public final class Broker implements AutoCloseable {
         stopSteps.push(sockets::close);
 
         registration.register(self);
-        sockets.serve(gates, new Dispatcher(handlers, quotas), authorizer, quotas::connectionRate, metrics);
+        sockets.serve(
+                security.tls(), gates, new Dispatcher(handlers, quotas), authorizer, quotas::connectionRate, metrics);
         controller.report(metrics);
         controller.start();
         stopSteps.push(controller::close);

@@ -28,6 +28,9 @@ import dev.odradek.network.HostPort;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.metadata.BrokerInfo;
 import dev.odradek.server.metadata.Endpoint;
+import dev.odradek.server.zk.ConfigEntity;
+import dev.odradek.server.zk.ConfigStore;
+import dev.odradek.server.zk.ZkClient;
 import io.netty.util.NetUtil;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -74,12 +77,29 @@ class TlsClusterTest {
         zooKeeper = new TestingServer(
                 new InstanceSpec(null, -1, -1, -1, true, -1, -1, -1, Map.of("clientPortAddress", HOST)), true);
         for (int id = 0; id < 2; id++) {
-            BROKERS.add(Broker.start(BrokerConfig.of(brokerSettings(id)), System.err::println));
+            BrokerConfig config = BrokerConfig.of(brokerSettings(id));
+            storeGuardedListener(config, id);
+            BROKERS.add(Broker.start(config, System.err::println));
         }
         for (Broker broker : BROKERS) {
             cluster = broker.when(view -> view.brokers().size() == 2, 60_000)
                     .get()
                     .brokers();
+        }
+    }
+
+    /** Only ZooKeeper knows this listener's store, the password, and that clients must show a certificate. */
+    private static void storeGuardedListener(BrokerConfig config, int id) {
+        Map<String, String> wanted = new HashMap<>(Map.of("listener.name.guarded.ssl.client.auth", "required"));
+        authority
+                .issue("CN=guarded", HOST)
+                .keySettings(JKS)
+                .forEach((key, value) -> wanted.put("listener.name.guarded." + key, value));
+        try (ZkClient zk = ZkClient.connect(config)) {
+            new ConfigStore(zk)
+                    .update(
+                            ConfigEntity.broker(id),
+                            stored -> config.passwords().encodeNew(stored, wanted));
         }
     }
 
@@ -92,8 +112,11 @@ class TlsClusterTest {
         settings.put("controlled.shutdown.enable", "false");
         settings.put(
                 "listeners",
-                "MUTUAL://%1$s:0,CONTROL://%1$s:0,OPEN://%1$s:0,QUICK://%1$s:0,PLAIN://%1$s:0".formatted(HOST));
-        settings.put("listener.security.protocol.map", "MUTUAL:SSL,CONTROL:SSL,OPEN:SSL,QUICK:SSL,PLAIN:PLAINTEXT");
+                "MUTUAL://%1$s:0,CONTROL://%1$s:0,OPEN://%1$s:0,QUICK://%1$s:0,PLAIN://%1$s:0,GUARDED://%1$s:0"
+                        .formatted(HOST));
+        settings.put(
+                "listener.security.protocol.map",
+                "MUTUAL:SSL,CONTROL:SSL,OPEN:SSL,QUICK:SSL,PLAIN:PLAINTEXT,GUARDED:SSL");
         settings.put("inter.broker.listener.name", "MUTUAL");
         settings.put("control.plane.listener.name", "CONTROL");
         settings.put("ssl.provider", id == 0 ? "" : "SunJSSE");
@@ -104,6 +127,9 @@ class TlsClusterTest {
                 "listener.name.open." + LOCATION,
                 Files.copy(Path.of(settings.get(LOCATION)), openKeys(id)).toString());
         settings.put("listener.name.quick.ssl.handshake.timeout.ms", "1");
+        settings.put("listener.name.guarded.ssl.client.auth", "none");
+        settings.put("listener.name.guarded." + LOCATION, "long-gone.pem");
+        settings.put("password.encoder.secret", "encoder");
         settings.put("authorizer.class.name", "kafka.security.authorizer.AclAuthorizer");
         settings.put("super.users", "User:broker;User:alice");
         return settings;
@@ -140,7 +166,7 @@ class TlsClusterTest {
     void registersEachListenersProtocol() {
         assertThat(cluster.get(0).endpoints())
                 .extracting(Endpoint::securityProtocol)
-                .containsExactly("SSL", "SSL", "SSL", "SSL", "PLAINTEXT");
+                .containsExactly("SSL", "SSL", "SSL", "SSL", "PLAINTEXT", "SSL");
     }
 
     @ParameterizedTest
@@ -180,6 +206,14 @@ class TlsClusterTest {
 
     private static KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> settings) {
         return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    @Test
+    void aListenerStartsWithWhatZooKeeperHoldsForIt() throws Exception {
+        assertRefused(client(0, "GUARDED", null), "client certificate");
+        try (Admin admin = Admin.create(client(0, "GUARDED", authority.issue("CN=alice")))) {
+            assertThat(admin.describeCluster().nodes().get()).hasSize(2);
+        }
     }
 
     @Test
@@ -283,6 +317,7 @@ class TlsClusterTest {
             assertNotTaken(admin, "open", authority.issueExpired("CN=broker", HOST), "expired");
             assertNotTaken(admin, "open", authority.issue("CN=other", HOST), "same subject");
             assertNotTaken(admin, "open", authority.issue("CN=broker", "elsewhere"), "lacks the names [127.0.0.1]");
+            assertNotTaken(admin, "opne", samePath, "has only the listeners");
             assertNotTaken(admin, "mutual", stranger.issue("CN=broker", HOST), "is not trusted");
             assertThat(shownBy(0)).isEqualTo(samePath.certificate());
 

@@ -11,8 +11,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Something made from TLS settings and their files, and made again when either has changed. Files are compared by
- * content, since times and sizes miss a quick rewrite. A replacement that cannot be used is logged once, and the old
- * one stays. Thread-safe.
+ * content, since times and sizes miss a quick rewrite. A replacement that cannot be used is logged once and tried again,
+ * since a certificate may be just about to become valid, and the old one stays. Thread-safe.
  */
 public final class Renewable<T> {
     /** Throws a ConfigException. {@code inUse} is null the first time. */
@@ -23,7 +23,8 @@ public final class Renewable<T> {
     private final String owner;
     private final Supplier<Settings> settings;
     private final Loader<T> loader;
-    private List<Object> lastSeen;
+    private List<Object> inUse;
+    private List<Object> lastRefused = List.of();
     private volatile T current;
 
     /** {@code settings} has only keys that matter here, as a change of any counts. */
@@ -32,7 +33,7 @@ public final class Renewable<T> {
         this.settings = settings;
         this.loader = loader;
         Settings first = settings.get();
-        lastSeen = stateOf(first);
+        inUse = stateOf(first);
         current = loader.load(first, null);
     }
 
@@ -44,15 +45,18 @@ public final class Renewable<T> {
     public synchronized T renewed() {
         Settings now = settings.get();
         List<Object> state = stateOf(now);
-        if (!state.equals(lastSeen)) {
-            lastSeen = state;
+        if (!state.equals(inUse)) {
             try {
                 current = loader.load(now, current);
+                inUse = state;
                 LoggerFactory.getLogger(Renewable.class)
                         .info("New connections of {} use its changed certificates", owner);
             } catch (ConfigException e) {
-                LoggerFactory.getLogger(Renewable.class)
-                        .warn("Keeping the old certificates of {}. {}", owner, e.getMessage());
+                if (!state.equals(lastRefused)) {
+                    lastRefused = state;
+                    LoggerFactory.getLogger(Renewable.class)
+                            .warn("Keeping the old certificates of {}. {}", owner, e.getMessage());
+                }
             }
         }
         return current;

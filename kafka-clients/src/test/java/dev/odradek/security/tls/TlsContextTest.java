@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.bouncycastle.openssl.PKCS8Generator;
 import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
@@ -143,5 +144,22 @@ class TlsContextTest {
         Certified next = authority.issue("CN=alice");
         Files.copy(Path.of(next.keySettings(PEM).get(LOCATION)), file, REPLACE_EXISTING);
         assertThat(renewable.renewed().certificates()).containsExactly(next.certificate());
+    }
+
+    @Test
+    void aRefusedReplacementIsTriedAgainWithoutAnotherChange() throws Exception {
+        Map<String, String> keys = alice.keySettings(PEM);
+        AtomicBoolean validYet = new AtomicBoolean();
+        var renewable = new Renewable<String>("test", () -> settings(keys, Map.of()), (now, inUse) -> {
+            if (inUse != null && !validYet.get()) {
+                throw new ConfigException("not yet valid");
+            }
+            return inUse == null ? "old" : "new";
+        });
+        Files.writeString(Path.of(keys.get(LOCATION)), "issued by a clock that is ahead");
+        assertThat(renewable.renewed()).isEqualTo("old");
+
+        validYet.set(true);
+        assertThat(renewable.renewed()).isEqualTo("new");
     }
 }

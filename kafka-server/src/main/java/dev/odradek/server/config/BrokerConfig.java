@@ -46,6 +46,7 @@ public final class BrokerConfig {
     private final List<Runnable> topicDefaultListeners = new CopyOnWriteArrayList<>();
     private final Map<String, Consumer<Settings>> listenerChecks = new ConcurrentHashMap<>();
     private volatile BrokerValues values;
+    private volatile StartOverrides startOverrides = StartOverrides.NONE;
 
     /** Behind {@link #values} after a listener has failed, so that the next {@link #apply} tells them again. */
     private BrokerValues announced;
@@ -88,12 +89,26 @@ public final class BrokerConfig {
         return config;
     }
 
+    /**
+     * Before the first {@link #apply}, takes from this broker's znode the security settings that only a start reads.
+     * Throws a ConfigException if one there cannot take effect.
+     */
+    public void startWith(Map<String, String> own) {
+        startOverrides = StartOverrides.read(own, this);
+    }
+
     /** Puts what ZooKeeper holds in force, over the file. A key or value that cannot be used is logged and left out. */
     public synchronized void apply(Map<String, String> clusterDefaults, Map<String, String> own) {
         if (!clusterDefaults.equals(values.clusterDefaults.stored()) || !own.equals(values.own.stored())) {
             values = new BrokerValues(
-                    values.file, Layer.ofClusterDefaults(clusterDefaults), Layer.ofBroker(own, passwords()));
+                    values.file,
+                    Layer.ofClusterDefaults(clusterDefaults),
+                    Layer.ofBroker(own, passwords(), startOverrides));
             LOG.info("ZooKeeper sets {} for this broker and {} for all", values.own, values.clusterDefaults);
+            if (!startOverrides.areAsIn(own)) {
+                LOG.warn(
+                        "A security setting in ZooKeeper has changed that takes effect only at this broker's next start");
+            }
         }
         if (!values.equals(announced)) {
             changeListeners.forEach(Runnable::run);
@@ -121,10 +136,18 @@ public final class BrokerConfig {
 
     /** Tries out {@code own}, as this broker's znode would hold it, on each listener that a changed key is for. */
     public void checkProposal(Map<String, String> own, Collection<String> changedKeys) {
+        for (String key : changedKeys) {
+            if (own.containsKey(key) && ListenerKeys.isPrefixed(key) && !ListenerKeys.isForAny(listeners(), key)) {
+                throw new ConfigException(key + " would have no effect, because this broker has only the listeners "
+                        + listeners().stream().map(Listener::name).toList()
+                        + ". Correct the name, or use --zookeeper to prepare for another listener.");
+            }
+        }
         BrokerValues now = values;
         listenerChecks.forEach((listener, check) -> {
             if (changedKeys.stream().anyMatch(key -> ListenerKeys.isFor(listener, key))) {
-                check.accept(new BrokerValues(now.file, now.clusterDefaults, Layer.ofBroker(own, passwords()))
+                check.accept(new BrokerValues(
+                                now.file, now.clusterDefaults, Layer.ofBroker(own, passwords(), startOverrides))
                         .ofListener(listener)
                         .inForce());
             }

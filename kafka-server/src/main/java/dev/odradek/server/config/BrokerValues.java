@@ -18,8 +18,12 @@ final class BrokerValues {
             return new Layer(Map.copyOf(stored), OverrideRules.ALL_BROKERS.usable(stored));
         }
 
-        static Layer ofBroker(Map<String, String> stored, StoredPasswords passwords) {
-            return new Layer(Map.copyOf(stored), passwords.decodeAll(OverrideRules.BROKER.usable(stored)));
+        static Layer ofBroker(Map<String, String> stored, StoredPasswords passwords, StartOverrides atStart) {
+            Map<String, String> live = new HashMap<>(stored);
+            live.keySet().removeIf(StartOverrides::covers);
+            Map<String, String> usable = new HashMap<>(passwords.decodeAll(OverrideRules.BROKER.usable(live)));
+            usable.putAll(atStart.decoded());
+            return new Layer(Map.copyOf(stored), usable);
         }
 
         /** What counts, without the passwords. */

@@ -74,14 +74,21 @@ public final class ListenerKeys {
     static List<String> notes(Set<String> given, List<Listener> listeners) {
         List<String> notes = new ArrayList<>();
         given.stream()
-                .filter(key ->
-                        key.startsWith(PREFIX) && listeners.stream().noneMatch(listener -> isFor(listener.name(), key)))
+                .filter(key -> isPrefixed(key) && !isForAny(listeners, key))
                 .forEach(key -> notes.add(key + " has no effect, because no listener has that name"));
         if (listeners.stream().noneMatch(listener -> listener.protocol().usesTls())
                 && given.stream().anyMatch(key -> key.startsWith("ssl."))) {
             notes.add("The ssl.* settings have no effect, because no listener is SSL or SASL_SSL");
         }
         return notes;
+    }
+
+    static boolean isPrefixed(String name) {
+        return name.startsWith(PREFIX);
+    }
+
+    static boolean isForAny(List<Listener> listeners, String name) {
+        return listeners.stream().anyMatch(listener -> isFor(listener.name(), name));
     }
 
     static boolean isFor(String listener, String name) {

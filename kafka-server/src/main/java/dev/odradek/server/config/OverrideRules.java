@@ -120,7 +120,9 @@ public enum OverrideRules {
     }
 
     private boolean lagsConflict(Map<String, String> overrides) {
-        Map<String, String> usable = usable(overrides);
+        Map<String, String> lags = new HashMap<>(overrides);
+        lags.keySet().retainAll(Set.of(minLagKey, maxLagKey));
+        Map<String, String> usable = usable(lags);
         String min = usable.get(minLagKey);
         String max = usable.get(maxLagKey);
         return min != null && max != null && Long.parseLong(min.strip()) > Long.parseLong(max.strip());

@@ -45,7 +45,7 @@ public final class StoredPasswords {
     public Map<String, String> renew(Map<String, String> stored) {
         Map<String, String> result = new HashMap<>(stored);
         result.replaceAll((name, text) -> isPassword(name)
-                ? decode(text, PasswordKeys.OLD_SECRET)
+                ? decodeWith(PasswordKeys.OLD_SECRET, text)
                         .map(password -> encode(name, password))
                         .orElse(text)
                 : text);
@@ -56,22 +56,27 @@ public final class StoredPasswords {
     Map<String, String> decodeAll(Map<String, String> stored) {
         Map<String, String> clear = new HashMap<>();
         stored.forEach((name, text) -> {
-            Optional<String> value = isPassword(name)
-                    ? Stream.of(PasswordKeys.SECRET, PasswordKeys.OLD_SECRET)
-                            .flatMap(secret -> decode(text, secret).stream())
-                            .findFirst()
-                    : Optional.of(text);
-            value.ifPresentOrElse(
-                    found -> clear.put(name, found),
-                    () -> LoggerFactory.getLogger(StoredPasswords.class)
-                            .error(
-                                    "Ignoring {} in ZooKeeper, which was not encoded with {}. Give the secret of that"
-                                            + " time as {}, or set the password again",
-                                    name,
-                                    PasswordKeys.SECRET,
-                                    PasswordKeys.OLD_SECRET));
+            try {
+                clear.put(name, decode(name, text));
+            } catch (ConfigException e) {
+                LoggerFactory.getLogger(StoredPasswords.class)
+                        .error("Ignoring a setting in ZooKeeper. {}", e.getMessage());
+            }
         });
         return clear;
+    }
+
+    /** The stored value of any key in clear text. Throws a ConfigException for a password that no secret fits. */
+    String decode(String name, String text) {
+        if (!isPassword(name)) {
+            return text;
+        }
+        return Stream.of(PasswordKeys.SECRET, PasswordKeys.OLD_SECRET)
+                .flatMap(secret -> decodeWith(secret, text).stream())
+                .findFirst()
+                .orElseThrow(() -> new ConfigException(
+                        name + " was not encoded with " + PasswordKeys.SECRET + ". Give the secret of that time as "
+                                + PasswordKeys.OLD_SECRET + ", or set the password again"));
     }
 
     private String encode(String name, String password) {
@@ -82,7 +87,7 @@ public final class StoredPasswords {
         return PasswordCipher.encode(password, secret, encoder);
     }
 
-    private Optional<String> decode(String text, Setting<String> key) {
+    private Optional<String> decodeWith(Setting<String> key, String text) {
         return secret(key).flatMap(secret -> PasswordCipher.decode(text, secret));
     }
 

@@ -41,20 +41,20 @@ public final class ServerSockets implements AutoCloseable {
     private final ChannelGroup connections;
     private volatile @Nullable Service service;
 
-    private record Service(ConnectionLimits limits, ClientConnection.Shared shared) {}
+    private record Service(TlsListeners tls, ConnectionLimits limits, ClientConnection.Shared shared) {}
 
     private ServerSockets(BrokerConfig config, EventLoopGroup loops) {
         this.config = config;
         this.connections = new DefaultChannelGroup(loops.next(), true);
     }
 
-    public static ServerSockets bind(BrokerConfig config, TlsListeners tls, EventLoopGroup loops) {
+    public static ServerSockets bind(BrokerConfig config, EventLoopGroup loops) {
         ServerSockets sockets = new ServerSockets(config, loops);
-        config.listeners().forEach(listener -> sockets.bind(listener, tls.of(listener.name()), loops));
+        config.listeners().forEach(listener -> sockets.bind(listener, loops));
         return sockets;
     }
 
-    private void bind(Listener listener, @Nullable ListenerTls tls, EventLoopGroup loops) {
+    private void bind(Listener listener, EventLoopGroup loops) {
         Refusals refusals = new Refusals(listener);
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loops)
@@ -64,7 +64,7 @@ public final class ServerSockets implements AutoCloseable {
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
-                        adopt(channel, listener.name(), tls, refusals);
+                        adopt(channel, listener.name(), refusals);
                     }
                 });
         Transport.configure(
@@ -75,7 +75,7 @@ public final class ServerSockets implements AutoCloseable {
                 listener.name(), Binding.bind(bootstrap, listener.address(), listener.name(), BrokerKeys.LISTENERS));
     }
 
-    private void adopt(SocketChannel channel, String listener, @Nullable ListenerTls tls, Refusals refusals) {
+    private void adopt(SocketChannel channel, String listener, Refusals refusals) {
         Service ready = service;
         if (ready == null) {
             // Sends a client on to another broker, and keeps out the orders meant for this broker's previous life.
@@ -91,6 +91,7 @@ public final class ServerSockets implements AutoCloseable {
         channel.closeFuture().addListener(closed -> ready.limits.onClosed(listener, peer.getAddress()));
         connections.add(channel);
         channel.pipeline().addLast(refusals.protocolCheck());
+        ListenerTls tls = ready.tls.of(listener);
         if (tls != null) {
             tls.protect(channel.pipeline(), refusals);
         }
@@ -110,6 +111,7 @@ public final class ServerSockets implements AutoCloseable {
 
     /** {@code connectionRates} gives the quota of an address, or null. */
     public void serve(
+            TlsListeners tls,
             Gate.Source gates,
             RequestSink requests,
             Authorizer authorizer,
@@ -123,6 +125,7 @@ public final class ServerSockets implements AutoCloseable {
         metrics.gauge(GROUP.name("MemoryPoolUsed", "Bytes that large requests hold."), memory::usedBytes);
         metrics.gauge(GROUP.name("ConnectionCount", "Open connections."), limits::open);
         service = new Service(
+                tls,
                 limits,
                 new ClientConnection.Shared(
                         gates,

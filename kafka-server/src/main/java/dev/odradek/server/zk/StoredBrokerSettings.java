@@ -17,17 +17,20 @@ public final class StoredBrokerSettings {
         this.own = ConfigEntity.broker(brokerId);
     }
 
-    /** What is stored is in force when this returns. Throws a StartupException if it cannot be read. */
+    /** What is stored is in force when this returns. Throws a StartupException if it cannot be read, and a ConfigException if a security setting in it cannot be used. */
     public static ConfigStore follow(ZkClient zk, BrokerConfig config, int brokerId) {
         ConfigStore store = new ConfigStore(zk);
         StoredBrokerSettings settings = new StoredBrokerSettings(store, config, brokerId);
+        config.startWith(zk.atStart(() -> {
+            settings.renewPasswords();
+            return store.read(settings.own);
+        }));
         store.watch(entity -> {
             if (entity.equals(settings.own) || entity.equals(ConfigEntity.brokerDefaults())) {
                 settings.load();
             }
         });
         return zk.atStart(() -> {
-            settings.renewPasswords();
             settings.load();
             return store;
         });

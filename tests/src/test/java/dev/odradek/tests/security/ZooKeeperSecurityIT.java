@@ -204,7 +204,7 @@ class ZooKeeperSecurityIT {
 
     @Test
     void noSecretShowsAnywhere() throws Exception {
-        String key = "listener.name.outer.ssl.truststore.password";
+        String key = "listener.name.plaintext.ssl.truststore.password";
         String change = "--alter --broker 0 --add-config " + key + "=" + MARK + "-store";
         StringBuilder seen = new StringBuilder();
         configs(0, "--alter --broker-logger 0 --add-config dev.odradek=TRACE");
@@ -235,7 +235,9 @@ class ZooKeeperSecurityIT {
                 .forEach(node -> seen.append(new String(node.data(), UTF_8)));
         seen.append(new Monitored(METRICS_PORT).scrape()).append(broker.output());
 
-        assertThat(seen).contains("encryptedPassword:", "ZooKeeper sets").doesNotContain(MARK, "Ignoring " + key);
+        assertThat(seen)
+                .contains("encryptedPassword:", "ZooKeeper sets")
+                .doesNotContain(MARK, key + " was not encoded");
     }
 
     @Test
