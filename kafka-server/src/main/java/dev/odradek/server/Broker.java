@@ -2,21 +2,8 @@ package dev.odradek.server;
 
 import dev.odradek.network.ConnectionOptions;
 import dev.odradek.network.HostPort;
-import dev.odradek.network.Security;
 import dev.odradek.network.Transport;
-import dev.odradek.server.api.AclHandlers;
-import dev.odradek.server.api.AlterReplicaLogDirsHandler;
-import dev.odradek.server.api.ApiHandler;
-import dev.odradek.server.api.ConfigHandlers;
-import dev.odradek.server.api.ControlHandlers;
-import dev.odradek.server.api.DescribeLogDirsHandler;
 import dev.odradek.server.api.Dispatcher;
-import dev.odradek.server.api.GroupHandlers;
-import dev.odradek.server.api.QuotaHandlers;
-import dev.odradek.server.api.ReplicaHandlers;
-import dev.odradek.server.api.SaslHandlers;
-import dev.odradek.server.api.TokenHandlers;
-import dev.odradek.server.api.TransactionHandlers;
 import dev.odradek.server.auth.AclAuthorizer;
 import dev.odradek.server.auth.Authorizer;
 import dev.odradek.server.config.AclKeys;
@@ -25,16 +12,12 @@ import dev.odradek.server.config.BrokerKeys;
 import dev.odradek.server.config.Listener;
 import dev.odradek.server.controller.ControlledShutdown;
 import dev.odradek.server.controller.Controller;
-import dev.odradek.server.controller.ProducerIds;
-import dev.odradek.server.controller.TopicCreator;
-import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.log.LogStore;
 import dev.odradek.server.metadata.BrokerInfo;
 import dev.odradek.server.metadata.ClusterView;
 import dev.odradek.server.metadata.ControllerLink;
 import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.metadata.MetadataCache;
-import dev.odradek.server.metadata.TopicNames;
 import dev.odradek.server.metrics.Metrics;
 import dev.odradek.server.metrics.Utilisation;
 import dev.odradek.server.monitor.BrokerState;
@@ -43,22 +26,11 @@ import dev.odradek.server.network.Gate;
 import dev.odradek.server.network.ServerSockets;
 import dev.odradek.server.quota.Quotas;
 import dev.odradek.server.quota.StoredQuotas;
-import dev.odradek.server.replication.Markers;
-import dev.odradek.server.replication.Mover;
-import dev.odradek.server.replication.Replicas;
-import dev.odradek.server.replication.Roles;
-import dev.odradek.server.replication.TransactionCheck;
 import dev.odradek.server.support.StartupException;
-import dev.odradek.server.support.Threads;
 import dev.odradek.server.token.DelegationTokens;
-import dev.odradek.server.transaction.CoordinatorCheck;
-import dev.odradek.server.transaction.Peers;
-import dev.odradek.server.transaction.TransactionCoordinator;
 import dev.odradek.server.zk.AclStore;
-import dev.odradek.server.zk.ConfigEntity;
 import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.LogDirEvents;
-import dev.odradek.server.zk.MoveThrottle;
 import dev.odradek.server.zk.Registration;
 import dev.odradek.server.zk.SessionMetrics;
 import dev.odradek.server.zk.StoredBrokerSettings;
@@ -70,14 +42,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -157,24 +125,31 @@ public final class Broker implements AutoCloseable {
                 config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS));
         Quotas quotas = new Quotas(config);
         new StoredQuotas(configs).applyTo(quotas);
-        List<ApiHandler<?, ?>> handlers = handlers(new Parts(
+        Services services = new Services(new Services.Foundation(
                 self.id(),
+                epoch,
                 clusterId,
+                config,
+                metadata,
+                metrics,
                 logs,
                 loops,
                 security.toward(config.interBrokerListener()),
                 configs,
-                acls,
-                LogDirEvents.reporter(zk, self.id()),
                 toController,
-                controller,
-                monitoring));
-        handlers.addAll(TokenHandlers.of(tokens));
+                stopSteps::push));
+        services.startAdmin(controller, acls, tokens);
+        monitoring.watch(services.startData(LogDirEvents.reporter(zk, self.id())));
         stopSteps.push(sockets::close);
 
         registration.register(self);
         sockets.serve(
-                security.tls(), gates, new Dispatcher(handlers, quotas), authorizer, quotas::connectionRate, metrics);
+                security.tls(),
+                gates,
+                new Dispatcher(services.handlers(), quotas),
+                authorizer,
+                quotas::connectionRate,
+                metrics);
         controller.report(metrics);
         controller.start();
         stopSteps.push(controller::close);
@@ -190,85 +165,6 @@ public final class Broker implements AutoCloseable {
     /** The first view of the cluster that satisfies {@code condition}. A broker serves once its view lists it. */
     public CompletableFuture<ClusterView> when(Predicate<ClusterView> condition, long timeoutMs) {
         return metadata.when(condition, timeoutMs);
-    }
-
-    private record Parts(
-            int id,
-            String clusterId,
-            LogStore logs,
-            EventLoopGroup loops,
-            Security toPeers,
-            ConfigStore configs,
-            @Nullable AclStore acls,
-            Runnable reportFailedDirectory,
-            ControllerLink toController,
-            Controller controller,
-            Monitoring monitoring) {}
-
-    private List<ApiHandler<?, ?>> handlers(Parts parts) {
-        Replicas replicas = new Replicas(metadata, metrics);
-        Roles roles = new Roles(
-                new Roles.Self(parts.id, epoch, config, parts.toPeers),
-                replicas,
-                parts.logs,
-                parts.configs::readTopics,
-                parts.toController,
-                parts.loops);
-        GroupCoordinator groups = new GroupCoordinator(config, metadata);
-        ThreadPoolExecutor pool = Threads.pool("worker", config.get(BrokerKeys.NUM_IO_THREADS));
-        config.onChange(() -> Threads.resize(pool, config.get(BrokerKeys.NUM_IO_THREADS)));
-        Executor workers = Utilisation.ofWorkers(metrics, pool);
-        ExecutorService control = Threads.pool("control", 1);
-        ExecutorService settings = Threads.pool("settings", 2);
-        stopSteps.push(settings::shutdown);
-        stopSteps.push(pool::shutdown);
-        stopSteps.push(control::shutdown);
-        stopSteps.push(groups::close);
-        stopSteps.push(roles::close);
-        roles.listenTo(TopicNames.CONSUMER_OFFSETS, groups);
-        metadata.onPartitionsDeleted(groups::onPartitionsDeleted);
-        parts.configs.watch(entity -> {
-            if (entity.type() == ConfigEntity.Type.TOPIC) {
-                roles.reconfigure(topic -> topic.equals(entity.name()));
-            }
-        });
-        config.onTopicDefaultsChange(() -> roles.reconfigure(topic -> true));
-        parts.logs.onDirectoryOffline(() -> {
-            parts.reportFailedDirectory.run();
-            roles.onDirectoryOffline();
-        });
-
-        TopicCreator topics = new TopicCreator(config, parts.toController);
-        ProducerIds producerIds = new ProducerIds(parts.id, epoch, parts.toController);
-        List<ApiHandler<?, ?>> handlers =
-                new ArrayList<>(ReplicaHandlers.data(config, parts.id, replicas, metadata, workers));
-        Markers markers = new Markers(replicas);
-        markers.listenTo(TopicNames.CONSUMER_OFFSETS, groups::onMarker);
-        Peers peers = new Peers(parts.id, metadata, config.interBrokerListener(), parts.toPeers, parts.loops);
-        TransactionCoordinator transactions =
-                new TransactionCoordinator(config, peers, producerIds::next, markers::write);
-        CoordinatorCheck coordinatorCheck = new CoordinatorCheck(peers, transactions);
-        stopSteps.push(coordinatorCheck::close);
-        stopSteps.push(transactions::close);
-        roles.listenTo(TopicNames.TRANSACTION_STATE, transactions.leadershipListener());
-        TransactionCheck check =
-                coordinatorCheck.onlyWhile(() -> config.get(BrokerKeys.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
-        handlers.addAll(AclHandlers.of(parts.acls, settings));
-        handlers.addAll(SaslHandlers.of());
-        handlers.addAll(ReplicaHandlers.writes(replicas, markers, check, workers));
-        handlers.addAll(ReplicaHandlers.control(roles, metadata, epoch, control));
-        handlers.addAll(ControlHandlers.of(config, parts.clusterId, metadata, parts.controller, topics));
-        handlers.addAll(TransactionHandlers.of(transactions, producerIds, metadata, topics::createMissing));
-        handlers.addAll(GroupHandlers.of(groups, config, metadata, check, topics::createMissing));
-        Mover mover = new Mover(config, parts.logs, roles, new MoveThrottle(parts.configs, parts.id)::remove);
-        stopSteps.push(mover::close);
-        handlers.add(new AlterReplicaLogDirsHandler(mover));
-        handlers.add(new DescribeLogDirsHandler(parts.logs, workers));
-        handlers.addAll(
-                ConfigHandlers.of(config, parts.id, metadata, parts.configs, parts.controller::isActive, settings));
-        handlers.addAll(QuotaHandlers.of(new StoredQuotas(parts.configs), workers));
-        parts.monitoring.watch(new Monitoring.Subjects(parts.clusterId, peers, replicas, groups.census()));
-        return handlers;
     }
 
     private int brokerId(LogStore logs, ZkClient zk) {

@@ -175,11 +175,13 @@ class ZooKeeperSecurityIT {
         withScram.put("listeners", "PLAINTEXT://127.0.0.1:0,SASL_PLAINTEXT://127.0.0.1:0");
         withScram.put("sasl.enabled.mechanisms", "SCRAM-SHA-256");
         try (Broker second = Broker.start(BrokerConfig.of(withScram), reason -> {})) {
+            second.when(view -> view.brokers().size() == 2, Patience.LIMIT.toMillis())
+                    .join();
             CLIENTS.awaitBrokerCount(2);
             CLIENTS.admin(admin -> admin.alterPartitionReassignments(Map.of(
                             new TopicPartition("moved", 0), Optional.of(new NewPartitionReassignment(List.of(0, 1)))))
                     .all());
-            Patience.await("the move to " + second)
+            Patience.await("the move")
                     .until(() -> CLIENTS.partitions("moved").get(0).isr().size() == 2);
 
             Map<String, SecureZooKeeper.Node> tree = zooKeeper.walk(CHROOT);

@@ -1,0 +1,169 @@
+package dev.odradek.server;
+
+import dev.odradek.network.Security;
+import dev.odradek.server.api.AclHandlers;
+import dev.odradek.server.api.AlterReplicaLogDirsHandler;
+import dev.odradek.server.api.ApiHandler;
+import dev.odradek.server.api.ConfigHandlers;
+import dev.odradek.server.api.ControlHandlers;
+import dev.odradek.server.api.DescribeLogDirsHandler;
+import dev.odradek.server.api.GroupHandlers;
+import dev.odradek.server.api.QuotaHandlers;
+import dev.odradek.server.api.ReplicaHandlers;
+import dev.odradek.server.api.SaslHandlers;
+import dev.odradek.server.api.TokenHandlers;
+import dev.odradek.server.api.TransactionHandlers;
+import dev.odradek.server.config.BrokerConfig;
+import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.controller.Controller;
+import dev.odradek.server.controller.ProducerIds;
+import dev.odradek.server.controller.TopicCreator;
+import dev.odradek.server.group.GroupCoordinator;
+import dev.odradek.server.log.LogStore;
+import dev.odradek.server.metadata.ControllerLink;
+import dev.odradek.server.metadata.MetadataCache;
+import dev.odradek.server.metadata.TopicNames;
+import dev.odradek.server.metrics.Metrics;
+import dev.odradek.server.metrics.Utilisation;
+import dev.odradek.server.monitor.Monitoring;
+import dev.odradek.server.quota.StoredQuotas;
+import dev.odradek.server.replication.Markers;
+import dev.odradek.server.replication.Mover;
+import dev.odradek.server.replication.Replicas;
+import dev.odradek.server.replication.Roles;
+import dev.odradek.server.replication.TransactionCheck;
+import dev.odradek.server.support.Threads;
+import dev.odradek.server.token.DelegationTokens;
+import dev.odradek.server.transaction.CoordinatorCheck;
+import dev.odradek.server.transaction.Peers;
+import dev.odradek.server.transaction.TransactionCoordinator;
+import dev.odradek.server.zk.AclStore;
+import dev.odradek.server.zk.ConfigEntity;
+import dev.odradek.server.zk.ConfigStore;
+import dev.odradek.server.zk.MoveThrottle;
+import io.netty.channel.EventLoopGroup;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Builds what serves a broker's requests on top of its storage and connections: replication, coordinators, admin. */
+final class Services {
+    /** What the broker has by then. {@code onStop} takes the steps of its stop, which run last to first. */
+    record Foundation(
+            int id,
+            LongSupplier epoch,
+            String clusterId,
+            BrokerConfig config,
+            MetadataCache metadata,
+            Metrics metrics,
+            LogStore logs,
+            EventLoopGroup loops,
+            Security toPeers,
+            ConfigStore configs,
+            ControllerLink toController,
+            Consumer<Runnable> onStop) {}
+
+    private final Foundation base;
+    private final BrokerConfig config;
+    private final MetadataCache metadata;
+    private final Executor workers;
+    private final Replicas replicas;
+    private final TopicCreator topics;
+    private final List<ApiHandler<?, ?>> handlers = new ArrayList<>();
+
+    Services(Foundation base) {
+        this.base = base;
+        this.config = base.config;
+        this.metadata = base.metadata;
+        ThreadPoolExecutor pool = threads("worker", config.get(BrokerKeys.NUM_IO_THREADS));
+        config.onChange(() -> Threads.resize(pool, config.get(BrokerKeys.NUM_IO_THREADS)));
+        this.workers = Utilisation.ofWorkers(base.metrics, pool);
+        this.replicas = new Replicas(metadata, base.metrics);
+        this.topics = new TopicCreator(config, base.toController);
+    }
+
+    /** Replicas, groups and transactions. Returns what monitoring looks at. */
+    Monitoring.Subjects startData(Runnable reportFailedDirectory) {
+        Executor control = threads("control", 1);
+        GroupCoordinator groups = new GroupCoordinator(config, metadata);
+        base.onStop.accept(groups::close);
+        Roles roles = startRoles(reportFailedDirectory);
+        roles.listenTo(TopicNames.CONSUMER_OFFSETS, groups);
+        metadata.onPartitionsDeleted(groups::onPartitionsDeleted);
+        Markers markers = new Markers(replicas);
+        markers.listenTo(TopicNames.CONSUMER_OFFSETS, groups::onMarker);
+        Peers peers = new Peers(base.id, metadata, config.interBrokerListener(), base.toPeers, base.loops);
+        TransactionCheck check = startTransactions(roles, markers, peers);
+        Mover mover = new Mover(config, base.logs, roles, new MoveThrottle(base.configs, base.id)::remove);
+        base.onStop.accept(mover::close);
+
+        handlers.addAll(ReplicaHandlers.data(config, base.id, replicas, metadata, workers));
+        handlers.addAll(ReplicaHandlers.writes(replicas, markers, check, workers));
+        handlers.addAll(ReplicaHandlers.control(roles, metadata, base.epoch, control));
+        handlers.addAll(GroupHandlers.of(groups, config, metadata, check, topics::createMissing));
+        handlers.add(new AlterReplicaLogDirsHandler(mover));
+        handlers.add(new DescribeLogDirsHandler(base.logs, workers));
+        return new Monitoring.Subjects(base.clusterId, peers, replicas, groups.census());
+    }
+
+    private Roles startRoles(Runnable reportFailedDirectory) {
+        Roles roles = new Roles(
+                new Roles.Self(base.id, base.epoch, config, base.toPeers),
+                replicas,
+                base.logs,
+                base.configs::readTopics,
+                base.toController,
+                base.loops);
+        base.onStop.accept(roles::close);
+        base.configs.watch(entity -> {
+            if (entity.type() == ConfigEntity.Type.TOPIC) {
+                roles.reconfigure(topic -> topic.equals(entity.name()));
+            }
+        });
+        config.onTopicDefaultsChange(() -> roles.reconfigure(topic -> true));
+        base.logs.onDirectoryOffline(() -> {
+            reportFailedDirectory.run();
+            roles.onDirectoryOffline();
+        });
+        return roles;
+    }
+
+    /** Returns the check before a transactional write. */
+    private TransactionCheck startTransactions(Roles roles, Markers markers, Peers peers) {
+        ProducerIds producerIds = new ProducerIds(base.id, base.epoch, base.toController);
+        TransactionCoordinator transactions =
+                new TransactionCoordinator(config, peers, producerIds::next, markers::write);
+        CoordinatorCheck check = new CoordinatorCheck(peers, transactions);
+        base.onStop.accept(check::close);
+        base.onStop.accept(transactions::close);
+        roles.listenTo(TopicNames.TRANSACTION_STATE, transactions.leadershipListener());
+        handlers.addAll(TransactionHandlers.of(transactions, producerIds, metadata, topics::createMissing));
+        return check.onlyWhile(() -> config.get(BrokerKeys.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
+    }
+
+    /** Topics, settings, quotas and security. */
+    void startAdmin(Controller controller, @Nullable AclStore acls, Optional<DelegationTokens> tokens) {
+        Executor settings = threads("settings", 2);
+        handlers.addAll(ControlHandlers.of(config, base.clusterId, metadata, controller, topics));
+        handlers.addAll(ConfigHandlers.of(config, base.id, metadata, base.configs, controller::isActive, settings));
+        handlers.addAll(QuotaHandlers.of(new StoredQuotas(base.configs), workers));
+        handlers.addAll(AclHandlers.of(acls, settings));
+        handlers.addAll(SaslHandlers.of());
+        handlers.addAll(TokenHandlers.of(tokens));
+    }
+
+    List<ApiHandler<?, ?>> handlers() {
+        return handlers;
+    }
+
+    private ThreadPoolExecutor threads(String name, int count) {
+        ThreadPoolExecutor pool = Threads.pool(name, count);
+        base.onStop.accept(pool::shutdown);
+        return pool;
+    }
+}
