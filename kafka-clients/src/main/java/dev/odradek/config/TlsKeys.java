@@ -3,7 +3,7 @@ package dev.odradek.config;
 import dev.odradek.common.config.SslConfigs;
 import java.util.List;
 
-/** The TLS settings that clients and brokers share. An empty value counts as not set. */
+/** The TLS settings that clients and brokers share. An empty value counts as not set, but for a key store's password. */
 public final class TlsKeys {
     public static final SettingTable TABLE = new SettingTable();
 

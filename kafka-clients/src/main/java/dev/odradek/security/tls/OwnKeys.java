@@ -30,9 +30,12 @@ record OwnKeys(KeyManagerFactory managers, List<X509Certificate> certificates) {
             if (source.isPem()) {
                 return checked(source, fromPem(source), new char[0]);
             }
-            KeyStore store = source.open();
-            String password = Store.given(settings, TlsKeys.KEYSTORE_PASSWORD)
-                    .orElseThrow(() -> source.problem("needs its password. Set " + TlsKeys.KEYSTORE_PASSWORD, null));
+            // An empty password counts, since OpenSSL makes such stores.
+            String password = settings.find(TlsKeys.KEYSTORE_PASSWORD).orElse(null);
+            KeyStore store = source.open(password);
+            if (password == null) {
+                throw source.problem("needs its password. Set " + TlsKeys.KEYSTORE_PASSWORD, null);
+            }
             return checked(
                     source,
                     store,

@@ -76,16 +76,14 @@ record Store(
     }
 
     /** For any type but PEM. */
-    KeyStore open() {
+    KeyStore open(@Nullable String secret) {
         if (has(inline)) {
             throw new ConfigException(inline + " is PEM text. Set " + type + "=PEM");
         }
         byte[] content = readFile();
         try {
             KeyStore store = KeyStore.getInstance(settings.get(type));
-            store.load(
-                    new ByteArrayInputStream(content),
-                    given(settings, password).map(String::toCharArray).orElse(null));
+            store.load(new ByteArrayInputStream(content), secret == null ? null : secret.toCharArray());
             return store;
         } catch (KeyStoreException e) {
             throw new ConfigException(type.name(), settings.get(type), "expected JKS, PKCS12 or PEM");

@@ -39,7 +39,8 @@ final class Trust {
                 store.setCertificateEntry(String.valueOf(store.size()), certificate);
             }
         } else {
-            store = source.open();
+            store = source.open(
+                    Store.given(source.settings(), source.password()).orElse(null));
         }
         if (store.size() == 0) {
             throw source.problem(

@@ -14,8 +14,11 @@ import dev.odradek.common.config.ConfigException;
 import dev.odradek.config.Settings;
 import dev.odradek.config.TlsKeys;
 import io.netty.handler.ssl.OpenSsl;
+import java.io.File;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
@@ -62,6 +65,23 @@ class TlsContextTest {
     }
 
     @Test
+    void aKeyStoreNeedsItsPasswordWhichMayBeEmpty() throws Exception {
+        Map<String, String> keys = new HashMap<>(alice.keySettings(StoreFormat.PKCS12));
+        File file = new File(keys.get(LOCATION));
+        char[] old = Certified.PASSWORD.toCharArray();
+        KeyStore store = KeyStore.getInstance(file, old);
+        store.setKeyEntry("key", store.getKey("key", old), new char[0], store.getCertificateChain("key"));
+        try (OutputStream out = Files.newOutputStream(file.toPath())) {
+            store.store(out, new char[0]);
+        }
+        keys.remove("ssl.keystore.password");
+
+        assertThatThrownBy(() -> context(keys, Map.of())).hasMessageContaining("Set ssl.keystore.password");
+        assertThat(context(keys, Map.of("ssl.keystore.password", "")).certificates())
+                .containsExactly(alice.certificate());
+    }
+
+    @Test
     void opensAKeyThatIsEncryptedAsOpenSslDoesIt() throws Exception {
         var encryptor = new JceOpenSSLPKCS8EncryptorBuilder(PKCS8Generator.AES_256_CBC)
                 .setPRF(PKCS8Generator.PRF_HMACSHA256)
@@ -89,7 +109,7 @@ class TlsContextTest {
     @CsvSource({
         "JKS, ssl.keystore.password, hunter2, Correct the password",
         "PKCS12, ssl.keystore.password, hunter2, Correct the password",
-        "JKS, ssl.keystore.password, '', Set ssl.keystore.password",
+        "JKS, ssl.keystore.password, '', Correct the password",
         "JKS, ssl.key.password, hunter2, Correct ssl.key.password",
         "JKS, ssl.keystore.location, /no/such.jks, does not exist",
         "JKS, ssl.keystore.type, P12, 'expected JKS, PKCS12 or PEM'",
