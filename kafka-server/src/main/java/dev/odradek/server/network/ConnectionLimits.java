@@ -25,16 +25,14 @@ final class ConnectionLimits {
     /** A connection that comes too soon waits for up to this long, and is otherwise refused. */
     private static final long MAX_DELAY_NS = TimeUnit.SECONDS.toNanos(1);
 
-    private static final long SECONDS_BETWEEN_WARNINGS = 10;
-
     private final BrokerConfig config;
     private final Function<InetAddress, @Nullable RateLimit> rateOfAddress;
     private final RateLimit rate = new RateLimit(1000);
     private final Map<InetAddress, Integer> openByAddress = new HashMap<>();
     private final Map<String, Share> byListener = new HashMap<>();
+    private final SparseWarnings warnings = new SparseWarnings(LOG);
     private volatile Map<InetAddress, Integer> overrides = Map.of();
     private int open;
-    private long quietUntilNs = System.nanoTime();
 
     private static final class Share {
         final RateLimit rate = new RateLimit(1000);
@@ -133,14 +131,8 @@ final class ConnectionLimits {
     }
 
     private OptionalLong refuse(InetAddress address, String limit, long nowNs) {
-        if (nowNs - quietUntilNs >= 0) {
-            quietUntilNs = nowNs + TimeUnit.SECONDS.toNanos(SECONDS_BETWEEN_WARNINGS);
-            LOG.warn(
-                    "Refused a connection from {}, since {} is reached. Others in the next {} s are not logged",
-                    address.getHostAddress(),
-                    limit,
-                    SECONDS_BETWEEN_WARNINGS);
-        }
+        warnings.warn(
+                "Refused a connection from " + address.getHostAddress() + ", since " + limit + " is reached", nowNs);
         return OptionalLong.empty();
     }
 }

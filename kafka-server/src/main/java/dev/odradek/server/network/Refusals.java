@@ -8,14 +8,12 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandler;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Turns away the connections that do not fit one listener, with few enough log lines for clients that keep trying. */
 final class Refusals {
     private static final Logger LOG = LoggerFactory.getLogger(Refusals.class);
-    private static final long SECONDS_BETWEEN_WARNINGS = 10;
 
     /** A fatal protocol_version alert, by which clients know a TLS port. */
     private static final byte[] ONLY_TLS = {FirstByteCheck.TLS_ALERT, 3, 3, 0, 2, 2, 70};
@@ -24,7 +22,7 @@ final class Refusals {
     private static final byte[] NO_TLS = "This port does not speak TLS.\n".getBytes(US_ASCII);
 
     private final Listener listener;
-    private long quietUntilNs = System.nanoTime();
+    private final SparseWarnings warnings = new SparseWarnings(LOG);
 
     Refusals(Listener listener) {
         this.listener = listener;
@@ -43,16 +41,9 @@ final class Refusals {
         });
     }
 
-    synchronized void log(Channel connection, String reason) {
-        long nowNs = System.nanoTime();
-        if (nowNs - quietUntilNs >= 0) {
-            quietUntilNs = nowNs + TimeUnit.SECONDS.toNanos(SECONDS_BETWEEN_WARNINGS);
-            LOG.warn(
-                    "Refused the client at {} on {}: {}. Others in the next {} s are not logged",
-                    connection.remoteAddress(),
-                    listener,
-                    reason.replaceAll("\\p{Cntrl}", " "),
-                    SECONDS_BETWEEN_WARNINGS);
-        }
+    void log(Channel connection, String reason) {
+        warnings.warn(
+                "Refused the client at " + connection.remoteAddress() + " on " + listener + ": " + reason,
+                System.nanoTime());
     }
 }
