@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.odradek.tests.harness.Clients;
 import dev.odradek.tests.harness.Cluster;
 import dev.odradek.tests.harness.Patience;
+import dev.odradek.tests.harness.Segments;
 import dev.odradek.tests.harness.Server;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,9 @@ class CompactionIT {
             stayer.start();
             cluster.clients().awaitFullIsr(TOPIC);
             awaitRecords(leaver, "kept=2");
+            // A follower hears only at the end of its poll that all replicas have the tombstone, and keeps it
+            // otherwise.
+            Patience.await("compaction on the follower").ignoreExceptions().until(() -> storedRecords(stayer) == 1);
             leaver.stop();
             awaitRecords(stayer, "kept=2");
         }
@@ -69,6 +73,15 @@ class CompactionIT {
                         .map(record -> new String(record.key(), UTF_8) + "="
                                 + (record.value() == null ? "" : new String(record.value(), UTF_8)))
                         .toList();
+    }
+
+    /** It may throw while a segment is being replaced. */
+    private static int storedRecords(Server broker) {
+        int count = 0;
+        for (var batch : new Segments(broker, TOPIC, 0).batches()) {
+            count += batch.countOrNull();
+        }
+        return count;
     }
 
     private static void awaitRecords(Server broker, String... records) {
