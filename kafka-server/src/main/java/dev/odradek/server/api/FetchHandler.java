@@ -25,23 +25,18 @@ record FetchHandler(Fetches fetches) implements ApiHandler<FetchRequest, FetchRe
 
     @Override
     public Permission permission(FetchRequest request, int version) {
-        return isFromFollower(request) ? FetchHandler::demandOfFollower : Permission.BY_ENTRY;
+        return Fetches.isFromFollower(request) ? FetchHandler::demandOfFollower : Permission.BY_ENTRY;
     }
 
     @Override
     public boolean claimsBroker(FetchRequest request, RequestContext context) {
-        return isFromFollower(request);
+        return Fetches.isFromFollower(request);
     }
 
     private static void demandOfFollower(Access access) {
         if (!access.check(CLUSTER_ACTION, ResourceType.CLUSTER, Access.CLUSTER)) {
             throw new RefusedException(ErrorCode.TOPIC_AUTHORIZATION_FAILED);
         }
-    }
-
-    private static boolean isFromFollower(FetchRequest request) {
-        FetchRequest.ReplicaState state = request.replicaState();
-        return (state == null ? request.replicaId() : state.replicaId()) >= 0;
     }
 
     @Override

@@ -54,6 +54,11 @@ public final class Fetches {
         this.consumerSessions = new Semaphore(config.get(BrokerKeys.MAX_INCREMENTAL_FETCH_SESSION_CACHE_SLOTS));
     }
 
+    /** Such a fetch is not checked against the ACLs of its topics. */
+    public static boolean isFromFollower(FetchRequest request) {
+        return Reader.replicaIdIn(request) >= 0;
+    }
+
     public CompletableFuture<FetchResponse> fetch(FetchRequest request, RequestContext context) {
         Slot slot = slotOf(context.channel());
         Reader reader = Reader.of(request, context.version());

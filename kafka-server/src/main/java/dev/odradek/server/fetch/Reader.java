@@ -16,19 +16,18 @@ record Reader(int replicaId, long brokerEpoch, Visibility visibility, String rac
 
     static Reader of(FetchRequest request, int version) {
         FetchRequest.ReplicaState state = request.replicaState();
-        return state == null
-                ? new Reader(
-                        request.replicaId(),
-                        -1,
-                        Visibility.of(request.replicaId(), request.isolationLevel()),
-                        request.rackId(),
-                        version)
-                : new Reader(
-                        state.replicaId(),
-                        state.replicaEpoch(),
-                        Visibility.of(state.replicaId(), request.isolationLevel()),
-                        request.rackId(),
-                        version);
+        int replicaId = replicaIdIn(request);
+        return new Reader(
+                replicaId,
+                state == null ? -1 : state.replicaEpoch(),
+                Visibility.of(replicaId, request.isolationLevel()),
+                request.rackId(),
+                version);
+    }
+
+    static int replicaIdIn(FetchRequest request) {
+        FetchRequest.ReplicaState state = request.replicaState();
+        return state == null ? request.replicaId() : state.replicaId();
     }
 
     boolean isFollower() {
