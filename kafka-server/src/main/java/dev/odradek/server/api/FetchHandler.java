@@ -11,11 +11,12 @@ import dev.odradek.protocol.message.FetchResponse;
 import dev.odradek.server.auth.Access;
 import dev.odradek.server.auth.Permission;
 import dev.odradek.server.fetch.Fetches;
+import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.network.RequestContext;
 import java.util.concurrent.CompletableFuture;
 
 /** Reads for consumers and followers. */
-record FetchHandler(Fetches fetches) implements ApiHandler<FetchRequest, FetchResponse> {
+record FetchHandler(Fetches fetches, MetadataCache metadata) implements ApiHandler<FetchRequest, FetchResponse> {
     private static final int FIRST_VERSION_WITH_TOP_LEVEL_ERROR = 7;
 
     @Override
@@ -41,7 +42,9 @@ record FetchHandler(Fetches fetches) implements ApiHandler<FetchRequest, FetchRe
 
     @Override
     public CompletableFuture<FetchResponse> handle(FetchRequest request, RequestContext context) {
-        return fetches.fetch(request, context);
+        return fetches.fetch(request, context)
+                .thenApply(response ->
+                        LeaderHints.addTo(response, metadata.view(), context.listener(), context.version()));
     }
 
     @Override

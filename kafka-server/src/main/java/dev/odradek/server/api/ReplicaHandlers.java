@@ -27,7 +27,7 @@ public final class ReplicaHandlers {
             Executor workers) {
         return List.of(
                 new DeleteRecordsHandler(replicas, workers),
-                new FetchHandler(new Fetches(config, brokerId, replicas, stalls, metadata, workers)),
+                new FetchHandler(new Fetches(config, brokerId, replicas, stalls, metadata, workers), metadata),
                 new ListOffsetsHandler(replicas, workers),
                 new OffsetForLeaderEpochHandler(replicas));
     }

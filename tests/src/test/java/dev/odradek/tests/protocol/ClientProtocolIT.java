@@ -10,6 +10,7 @@ import static dev.odradek.tests.protocol.Wire.valuesIn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.odradek.common.Uuid;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.WireReader;
 import dev.odradek.protocol.message.ApiKey;
@@ -200,6 +201,30 @@ class ClientProtocolIT {
                             () -> follower.call(produce(topic, 1, batch("v"))),
                             it -> !it.nodeEndpoints().isEmpty());
 
+            assertThat(only(answer).currentLeader().leaderId()).isZero();
+            assertThat(only(answer).currentLeader().leaderEpoch()).isNotNegative();
+            assertThat(answer.nodeEndpoints())
+                    .extracting(node -> node.nodeId() + "@" + node.host() + ":" + node.port())
+                    .containsExactly("0@" + Cluster.shared().broker(0).address());
+        }
+    }
+
+    @Test
+    void aFollowerTellsAConsumerWhereTheLeaderIs() throws IOException {
+        var id = Cluster.shared()
+                .clients()
+                .admin(admin ->
+                        admin.describeTopics(List.of(topic)).topicNameValues().get(topic))
+                .topicId();
+        FetchRequest request = fetch(topic, at(0));
+        request.topics().get(0).topicId(new Uuid(id.getMostSignificantBits(), id.getLeastSignificantBits()));
+        try (Wire follower = new Wire(Cluster.shared().broker(1))) {
+            FetchResponse answer = Patience.await("a hint")
+                    .until(
+                            () -> follower.call(request),
+                            it -> !it.nodeEndpoints().isEmpty());
+
+            assertThat(only(answer).errorCode()).isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
             assertThat(only(answer).currentLeader().leaderId()).isZero();
             assertThat(only(answer).currentLeader().leaderEpoch()).isNotNegative();
             assertThat(answer.nodeEndpoints())
