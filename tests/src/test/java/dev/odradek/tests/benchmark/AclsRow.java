@@ -3,6 +3,7 @@ package dev.odradek.tests.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.odradek.tests.harness.Clients;
+import dev.odradek.tests.harness.ClusterPlan;
 import dev.odradek.tests.harness.Implementation;
 import dev.odradek.tests.harness.Patience;
 import java.util.ArrayList;
@@ -39,7 +40,9 @@ record AclsRow(ProduceRow load) implements Row {
 
     @Override
     public List<Figure> measure(Trial trial) {
-        Clients clients = trial.newBrokersWith(AUTHORIZER);
+        ClusterPlan plan = trial.ownBrokers(3);
+        AUTHORIZER.forEach(plan::with);
+        Clients clients = trial.newBrokers(plan, Map.of());
         clients.admin(admin -> admin.createAcls(acls()).all());
         Patience.await("the ACLs are in force")
                 .untilAsserted(() -> assertThat(clients.admin(admin ->

@@ -28,6 +28,24 @@ record Report(List<Figure> figures) {
         return lines;
     }
 
+    /** A line for each measure and contender. */
+    List<String> progress() {
+        return figures.stream()
+                .collect(groupingBy(
+                        figure -> List.of(figure.row(), figure.unit(), figure.contender()),
+                        LinkedHashMap::new,
+                        toList()))
+                .values()
+                .stream()
+                .map(alike -> "  %s, %s: %s %s"
+                        .formatted(
+                                alike.get(0).row(),
+                                alike.get(0).contender().label(),
+                                summary(values(alike, alike.get(0).contender())),
+                                alike.get(0).unit().label()))
+                .toList();
+    }
+
     private static String line(List<Figure> alike) {
         Figure.Unit unit = alike.get(0).unit();
         List<Object> cells = new ArrayList<>(List.of(alike.get(0).row(), unit.label()));

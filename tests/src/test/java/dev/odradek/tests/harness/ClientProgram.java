@@ -1,5 +1,6 @@
 package dev.odradek.tests.harness;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -23,7 +24,9 @@ public final class ClientProgram {
                         Path.of(System.getProperty("java.home"), "bin", "java"),
                         List.of(jvmOptions),
                         "-cp",
-                        Installation.CHECKOUT.home().resolve("kafka-tools/target/libs/*"),
+                        Installation.CHECKOUT.home().resolve("kafka-tools/target/libs/*")
+                                + File.pathSeparator
+                                + Folders.TARGET.resolve("test-classes"),
                         withOurImports(program));
         };
     }

@@ -52,6 +52,11 @@ public final class RunningProgram implements AutoCloseable {
         return process.isAlive();
     }
 
+    /** User and system time so far, of all its threads. */
+    public long cpuNs() {
+        return process.info().totalCpuDuration().orElseThrow().toNanos();
+    }
+
     /** Standard output so far, and then standard error. */
     public String output() {
         return new String(Folders.read(stdout), UTF_8) + new String(Folders.read(stderr), UTF_8);

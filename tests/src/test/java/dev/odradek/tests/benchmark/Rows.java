@@ -1,0 +1,64 @@
+package dev.odradek.tests.benchmark;
+
+import java.util.List;
+
+/** The benchmark's rows, in the order in which they run. */
+final class Rows {
+    private static final Traffic TEXT_IN_LARGE_BATCHES = Traffic.produce(300).with("batch.size", 64 << 10);
+
+    /** Those on the shared brokers come first, since any other row stops them. */
+    static final List<Row> ALL = List.of(
+            new ProduceRow("6-partitions", Traffic.STANDARD),
+            new ProduceRow("1-partition", Traffic.STANDARD.onOnePartition()),
+            new ProduceRow("100-bytes", Traffic.produce(100)),
+            new ProduceRow(
+                    "large-batches",
+                    Traffic.STANDARD.with("batch.size", 256 << 10).with("linger.ms", 10)),
+            new ProduceRow("lz4", TEXT_IN_LARGE_BATCHES.with("compression.type", "lz4")),
+            // Memory after the produce rows.
+
+            // Latency.
+
+            // Groups and many clients.
+
+            // Tools.
+
+            new ClientRow("stack-produce", Traffic.produce(100), true),
+            new ClientRow("stack-consume", Traffic.consume(100), true),
+            new ClientRow("client-produce", Traffic.produce(100), false),
+            new ClientRow("client-8-threads", Traffic.produce(100).fromThreads(8), false),
+            new ClientRow("client-consume", Traffic.consume(100), false),
+            new TransactionRow("transactions"),
+            new ProduceRow("10-bytes", Traffic.produce(10)),
+            new ProduceRow("900-kb", Traffic.produce(900_000)),
+            new ProduceRow("gzip", TEXT_IN_LARGE_BATCHES.with("compression.type", "gzip")),
+            new ProduceRow("snappy", TEXT_IN_LARGE_BATCHES.with("compression.type", "snappy")),
+            new ProduceRow("zstd", TEXT_IN_LARGE_BATCHES.with("compression.type", "zstd")),
+            new ProduceRow("replicated-acks-0", Traffic.STANDARD.with("acks", 0)),
+            new ProduceRow("replicated-acks-1", Traffic.STANDARD.with("acks", 1)),
+            new QuotasRow(new ProduceRow("quotas", Traffic.STANDARD)),
+            new NioRow("nio"),
+            new AclsRow(new ProduceRow("acls", Traffic.STANDARD)),
+            new TlsRow("tls-produce", Traffic.STANDARD),
+            new TlsRow("tls-consume", Traffic.consume(1_000)),
+            new SoleReplicaRow("1-broker", Traffic.STANDARD),
+            new SoleReplicaRow("acks-1", Traffic.STANDARD.with("acks", 1)),
+            // Start and idle memory.
+
+            // Many partitions.
+
+            new FailoverRow("leader-killed", FailoverRow.Victim.LEADER),
+            new FailoverRow("controller-killed", FailoverRow.Victim.CONTROLLER),
+            new FailoverRow("kill-and-restart", FailoverRow.Victim.ONLY_BROKER),
+            new CompactionRow("compaction", 500_000_000),
+            new RecoveryRow("recovery", 2_000_000_000));
+
+    private Rows() {}
+
+    static Row named(String name) {
+        return ALL.stream()
+                .filter(row -> row.name().equals(name))
+                .findAny()
+                .orElseThrow(() -> new IllegalArgumentException("There is no row '" + name + "'. --help lists them."));
+    }
+}
