@@ -1,9 +1,10 @@
 package dev.odradek.tests.benchmark;
 
 import dev.odradek.tests.harness.Commands;
+import dev.odradek.tests.harness.Folders;
 import dev.odradek.tests.harness.Implementation;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,10 +33,15 @@ final class Benchmark implements Runnable {
     @Mixin
     Effort effort = new Effort();
 
+    @Option(names = "--results", paramLabel = "FOLDER", description = "Where the samples, table and chart go.")
+    Path folder = Folders.TARGET.resolve("benchmark");
+
+    @Option(names = "--keep", description = "Keeps that folder's figures for the rows that are not run.")
+    boolean keep;
+
     @Option(names = "--help", usageHelp = true, description = "Prints this.")
     boolean help;
 
-    private final List<Figure> figures = new ArrayList<>();
     private final List<String> failures = new ArrayList<>();
 
     public static void main(String[] args) {
@@ -49,6 +55,10 @@ final class Benchmark implements Runnable {
             throw new IllegalArgumentException("--rounds must be at least 1.");
         }
         List<Row> rows = rowNames.stream().distinct().map(Rows::named).toList();
+        var results = new Results(folder);
+        if (keep) {
+            results.keepOtherRows();
+        }
         System.out.printf(
                 "%d cores, Java %s, data in %s; %d s warm-up, %d samples of %d s, %d round(s)%n",
                 Runtime.getRuntime().availableProcessors(),
@@ -60,26 +70,36 @@ final class Benchmark implements Runnable {
                 rounds);
         for (int round = 1; round <= rounds; round++) {
             for (Implementation server : servers) {
-                try (var trial = new Trial(server, effort, Collections.unmodifiableList(figures))) {
-                    rows.stream().filter(row -> row.runsOn(server)).forEach(row -> measure(row, trial));
+                try (var trial = new Trial(server, effort, results.fresh())) {
+                    rows.stream().filter(row -> row.runsOn(server)).forEach(row -> measure(row, trial, results));
                 }
             }
         }
-        new Report(figures).lines().forEach(System.out::println);
+        results.table().forEach(System.out::println);
+        System.out.println("The samples, this table and a chart are in " + folder);
         if (!failures.isEmpty()) {
             throw new AssertionError("These failed, for the reasons given above: " + String.join("; ", failures));
         }
     }
 
     /** A row that fails costs its own figures, and not those of a long run. */
-    private void measure(Row row, Trial trial) {
+    private void measure(Row row, Trial trial, Results results) {
         String what = row.name() + " on " + trial.server().label();
         long startNs = System.nanoTime();
         try {
             List<Figure> measured = row.measure(trial);
-            figures.addAll(measured);
+            results.add(measured);
             System.err.printf("%s, in %d s%n", what, (System.nanoTime() - startNs) / 1_000_000_000);
-            new Report(measured).progress().forEach(System.err::println);
+            for (Comparison comparison : Comparison.of(measured)) {
+                for (Implementation contender : comparison.samples().keySet()) {
+                    System.err.printf(
+                            "  %s, %s: %s %s%n",
+                            comparison.row(),
+                            contender.label(),
+                            comparison.spread(contender).orElseThrow(),
+                            comparison.unit().label());
+                }
+            }
         } catch (RuntimeException | AssertionError e) {
             failures.add(what);
             System.err.println(what + " failed: " + e + (e.getCause() == null ? "" : ", after " + e.getCause()));

@@ -1,5 +1,6 @@
 package dev.odradek.tests.benchmark;
 
+import java.util.Comparator;
 import java.util.List;
 
 /** The benchmark's rows, in the order in which they run. */
@@ -36,6 +37,7 @@ final class Rows {
             new ProduceRow("zstd", TEXT_IN_LARGE_BATCHES.with("compression.type", "zstd")),
             new ProduceRow("replicated-acks-0", Traffic.STANDARD.with("acks", 0)),
             new ProduceRow("replicated-acks-1", Traffic.STANDARD.with("acks", 1)),
+            new KcatRow("kcat"),
             new QuotasRow(new ProduceRow("quotas", Traffic.STANDARD)),
             new NioRow("nio"),
             new AclsRow(new ProduceRow("acls", Traffic.STANDARD)),
@@ -54,6 +56,14 @@ final class Rows {
             new RecoveryRow("recovery", 2_000_000_000));
 
     private Rows() {}
+
+    /** Where figures of this name belong. A row's figures have its name, or begin with it. */
+    static int position(String figuresName) {
+        return ALL.indexOf(ALL.stream()
+                .filter(row -> figuresName.startsWith(row.name()))
+                .max(Comparator.comparingInt(row -> row.name().length()))
+                .orElse(ALL.get(ALL.size() - 1)));
+    }
 
     static Row named(String name) {
         return ALL.stream()
