@@ -22,8 +22,8 @@ final class Rows {
 
             // Groups and many clients.
 
-            // Tools.
-
+            new TopicsListRow("topics-list"),
+            new ConsoleRow("console", 1_000_000),
             new ClientRow("stack-produce", Traffic.produce(100), true),
             new ClientRow("stack-consume", Traffic.consume(100), true),
             new ClientRow("client-produce", Traffic.produce(100), false),

@@ -76,6 +76,7 @@ final class Trial implements AutoCloseable {
         cluster = plan.with("log.retention.check.interval.ms", 500)
                 .with("log.initial.task.delay.ms", 0)
                 .with("log.segment.delete.delay.ms", 100)
+                .with("group.initial.rebalance.delay.ms", 0) // As in the server.properties that each one ships.
                 .start();
         Map<String, String> login = new HashMap<>(cluster.clients().login());
         login.putAll(clientSettings);

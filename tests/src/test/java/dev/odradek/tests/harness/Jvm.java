@@ -11,10 +11,13 @@ public enum Jvm {
 
     private static final String QUICK_HEAP = "-Xmx384M";
     private static final String QUICK_PERFORMANCE = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1";
-    private static final String APACHE_SHIPPED = "-Xmx1G -Xms1G -server -XX:+UseG1GC -XX:MaxGCPauseMillis=20"
+    private static final String APACHE_PERFORMANCE = "-server -XX:+UseG1GC -XX:MaxGCPauseMillis=20"
             + " -XX:InitiatingHeapOccupancyPercent=35 -XX:+ExplicitGCInvokesConcurrent -XX:MaxInlineLevel=15";
 
     static final List<String> QUICK_OPTIONS = List.of((QUICK_HEAP + " " + QUICK_PERFORMANCE).split(" "));
+
+    /** The larger of the two heaps that Apache's scripts give to a tool. */
+    static final List<String> APACHE_TOOL_OPTIONS = List.of(("-Xmx512M " + APACHE_PERFORMANCE).split(" "));
 
     /** For one of our start scripts. */
     public Program applyTo(Program script) {
@@ -25,6 +28,6 @@ public enum Jvm {
     }
 
     List<String> apacheOptions() {
-        return this == SHIPPED ? List.of(APACHE_SHIPPED.split(" ")) : QUICK_OPTIONS;
+        return this == SHIPPED ? List.of(("-Xmx1G -Xms1G " + APACHE_PERFORMANCE).split(" ")) : QUICK_OPTIONS;
     }
 }

@@ -59,6 +59,12 @@ public final class Program {
         return this;
     }
 
+    /** Takes its standard input from a file. */
+    public Program reading(Path file) {
+        builder.redirectInput(file.toFile());
+        return this;
+    }
+
     /** Starts it with its standard input left open. */
     public RunningProgram start() {
         return new RunningProgram(name, builder);
