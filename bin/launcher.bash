@@ -6,6 +6,7 @@
 #   KAFKA_JVM_PERFORMANCE_OPTS   replaces the choice of collector and compiler
 #   KAFKA_OPTS                   more JVM options
 #   KAFKA_LOG4J_OPTS             logging options, such as -Dlog4j2.configurationFile=FILE
+#   ODRADEK_CLASS_DATA           when a missing class-data archive is made: background (default), wait or off
 #   LOG_DIR                      servers: where their own logs go (default: logs/ in the installation)
 #   JMX_PORT                     servers: opens JMX on this port, on localhost and without a password
 #   KAFKA_JMX_OPTS               servers: replaces those JMX options
@@ -14,9 +15,11 @@
 set -eo pipefail
 unset CDPATH
 
-home=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+home=$(cd -P "${BASH_SOURCE[0]%/*}/.." && pwd)
 libs=$home/libs
 [[ -f $home/pom.xml ]] && libs=$home/kafka-tools/target/libs
+# shellcheck source=bin/class-data.bash
+source "$home/bin/class-data.bash"
 
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 readonly BROKER_CLASS=dev.odradek.server.BrokerMain ZOOKEEPER_CLASS=dev.odradek.zookeeper.ZooKeeperServerCommand
@@ -48,18 +51,26 @@ absolute() {
   esac
 }
 
-# Sets $java and $java_version.
+# Sets $java, its folder $jdk, $java_description and $java_version. Every tool waits for this, so it avoids forks.
 find_java() {
-  local description pattern='(JAVA_VERSION=|version )"(1\.)?([0-9]+)'
+  local pattern='(JAVA_VERSION=|version )"(1\.)?([0-9]+)'
   if [[ -n $JAVA_HOME ]]; then
-    java=$(absolute "$JAVA_HOME/bin/java")
+    jdk=$JAVA_HOME
+    [[ $jdk == /* ]] || jdk=$PWD/$jdk
+    java=$jdk/bin/java
     [[ -x $java ]] || fail "JAVA_HOME is $JAVA_HOME, which has no bin/java. Point it at Java 17 or later, or unset it."
   else
     java=$(command -v java) || fail "Java was not found. Install Java 17 or later, and put it on PATH or set JAVA_HOME."
+    jdk=$(readlink -f "$java" 2>/dev/null) || true
+    jdk=${jdk%/bin/java}
   fi
   # Reading the JDK's release file saves starting a JVM, but a version manager's shim has none beside it.
-  description=$({ cat "$(dirname "$(readlink -f "$java")")/../release" || "$java" -version 2>&1; } 2>/dev/null) || true
-  [[ $description =~ $pattern ]] || fail "$java does not run. Install Java 17 or later, or set JAVA_HOME."
+  if [[ -r $jdk/release ]]; then
+    read -r -d '' java_description <"$jdk/release" || true
+  else
+    java_description=$("$java" -version 2>&1) || true
+  fi
+  [[ $java_description =~ $pattern ]] || fail "$java does not run. Install Java 17 or later, or set JAVA_HOME."
   java_version=${BASH_REMATCH[3]}
   ((java_version >= 17)) || fail "Odradek needs Java 17 or later, but $java is Java $java_version. Set JAVA_HOME."
 }
@@ -75,7 +86,7 @@ java_command() {
   # shellcheck disable=SC2206
   jvm+=(${KAFKA_HEAP_OPTS:-$1} ${KAFKA_JVM_PERFORMANCE_OPTS:-$2} "${@:3}" $KAFKA_LOG4J_OPTS $KAFKA_OPTS)
   set +f
-  jvm+=(-cp "$libs/*")
+  use_class_data || jvm+=(-cp "$libs/*")
 }
 
 # run_tool CLASS [ARGUMENT...]

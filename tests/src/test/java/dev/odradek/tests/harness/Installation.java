@@ -14,6 +14,8 @@ public record Installation(Path home) {
         new Program("tar", "tar", "xzf", archive, "--strip-components=1", "-C", home)
                 .run()
                 .assertSucceeded();
+        // Otherwise a script would begin a class-data archive, and still be writing it when the test deletes the copy.
+        Folders.delete(home.resolve("bin/classes.list"));
         return new Installation(home);
     }
 

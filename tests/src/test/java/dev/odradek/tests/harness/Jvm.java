@@ -22,7 +22,7 @@ public enum Jvm {
     /** For one of our start scripts. */
     public Program applyTo(Program script) {
         return this == SHIPPED
-                ? script
+                ? script.env("ODRADEK_CLASS_DATA", "wait")
                 : script.env("KAFKA_HEAP_OPTS", QUICK_HEAP)
                         .env("KAFKA_JVM_PERFORMANCE_OPTS", QUICK_PERFORMANCE + " " + LeaksInProcesses.JVM_OPTIONS);
     }
