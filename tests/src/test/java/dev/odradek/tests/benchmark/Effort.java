@@ -27,7 +27,16 @@ final class Effort {
     @Option(names = "--scale", paramLabel = "FACTOR", description = "Multiplies fixed amounts of data and partitions.")
     double scale = 1;
 
+    @Option(
+            names = "--fixed-rate",
+            paramLabel = "MB/S",
+            description = "The load of fixed-rate and cold-reader. Make it half the better peer's 6-partitions.")
+    int fixedRateMbPerS = 50;
+
     void check() {
+        if (fixedRateMbPerS < 1) {
+            throw new IllegalArgumentException("--fixed-rate must be at least 1.");
+        }
         if (warmUpS < 0 || rowWarmUpS < 0 || windowS < 1 || samples < 1) {
             throw new IllegalArgumentException("--seconds and --samples must be at least 1, and warm-ups at least 0.");
         }

@@ -18,7 +18,9 @@ final class Rows {
             new ProduceRow("lz4", TEXT_IN_LARGE_BATCHES.with("compression.type", "lz4")),
             // Memory after the produce rows.
 
-            // Latency.
+            new LatencyRow("latency", 0),
+            new FixedRateRow("fixed-rate"),
+            new ColdReaderRow("cold-reader"),
 
             // Groups and many clients.
 
@@ -39,6 +41,8 @@ final class Rows {
             new ProduceRow("replicated-acks-1", Traffic.STANDARD.with("acks", 1)),
             new KcatRow("kcat"),
             new QuotasRow(new ProduceRow("quotas", Traffic.STANDARD)),
+            new CatchUpRow("catch-up", 2_000_000_000),
+            new LatencyRow("latency-idle-partitions", 3_000),
             new NioRow("nio"),
             new AclsRow(new ProduceRow("acls", Traffic.STANDARD)),
             new TlsRow("tls-produce", Traffic.STANDARD),

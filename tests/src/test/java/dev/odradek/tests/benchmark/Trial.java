@@ -51,6 +51,15 @@ final class Trial implements AutoCloseable {
         return effort.samples;
     }
 
+    /** How long a steady load runs after its warm-up. */
+    int measuredS() {
+        return effort.samples * effort.windowS;
+    }
+
+    int fixedRateMbPerS() {
+        return effort.fixedRateMbPerS;
+    }
+
     long scaled(long amount) {
         return (long) (amount * effort.scale);
     }
