@@ -1,6 +1,6 @@
 package dev.odradek.common;
 
-import java.util.Arrays;
+import dev.odradek.common.internals.EnumCodes;
 
 /** Where a group is between rebalances. Only KRaft clusters report the last two. */
 public enum ConsumerGroupState {
@@ -21,10 +21,7 @@ public enum ConsumerGroupState {
 
     /** Ignores case, and gives {@link #UNKNOWN} for any other text. */
     public static ConsumerGroupState parse(String text) {
-        return Arrays.stream(values())
-                .filter(value -> value.text.equalsIgnoreCase(text))
-                .findAny()
-                .orElse(UNKNOWN);
+        return EnumCodes.byName(values(), text);
     }
 
     @Override

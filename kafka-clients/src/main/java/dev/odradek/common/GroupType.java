@@ -1,6 +1,6 @@
 package dev.odradek.common;
 
-import java.util.Arrays;
+import dev.odradek.common.internals.EnumCodes;
 
 /** The protocol of a group's rebalances. All groups of a ZooKeeper cluster are classic. */
 public enum GroupType {
@@ -16,10 +16,7 @@ public enum GroupType {
 
     /** Ignores case, and gives {@link #UNKNOWN} for any other text. */
     public static GroupType parse(String text) {
-        return Arrays.stream(values())
-                .filter(value -> value.text.equalsIgnoreCase(text))
-                .findAny()
-                .orElse(UNKNOWN);
+        return EnumCodes.byName(values(), text);
     }
 
     @Override

@@ -14,7 +14,7 @@ import dev.odradek.protocol.WireWriter;
 import dev.odradek.protocol.message.ApiKey;
 import dev.odradek.protocol.message.ApiVersionsRequest;
 import dev.odradek.protocol.message.ApiVersionsResponse;
-import dev.odradek.security.sasl.ClientLogin;
+import dev.odradek.security.ClientLogin;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

@@ -106,7 +106,7 @@ final class Dialer {
     /** What is written before the handshake has ended waits for it. */
     private void protect(ChannelPipeline pipeline, @Nullable TlsContext tls) {
         if (tls != null) {
-            tls.connect(pipeline, address, options.setupTimeoutMs());
+            ClientHandshake.start(pipeline, tls, address, options.setupTimeoutMs());
         } else {
             pipeline.addLast(new FirstByteCheck(first -> first == FirstByteCheck.TLS_ALERT, this::refuseTls));
         }

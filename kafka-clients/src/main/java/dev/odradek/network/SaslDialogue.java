@@ -11,7 +11,7 @@ import dev.odradek.protocol.message.SaslAuthenticateRequest;
 import dev.odradek.protocol.message.SaslAuthenticateResponse;
 import dev.odradek.protocol.message.SaslHandshakeRequest;
 import dev.odradek.protocol.message.SaslHandshakeResponse;
-import dev.odradek.security.sasl.ClientLogin;
+import dev.odradek.security.ClientLogin;
 import dev.odradek.security.sasl.ClientMechanism;
 import io.netty.channel.EventLoop;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.odradek.network;
 
 import dev.odradek.common.security.auth.SecurityProtocol;
-import dev.odradek.security.sasl.ClientLogin;
+import dev.odradek.security.ClientLogin;
 import dev.odradek.security.tls.TlsContext;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

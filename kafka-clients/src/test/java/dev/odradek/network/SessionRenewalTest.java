@@ -14,7 +14,7 @@ import dev.odradek.protocol.message.HeartbeatRequest;
 import dev.odradek.protocol.message.HeartbeatResponse;
 import dev.odradek.protocol.message.SaslAuthenticateResponse;
 import dev.odradek.protocol.message.SaslHandshakeResponse;
-import dev.odradek.security.sasl.ClientLogin;
+import dev.odradek.security.ClientLogin;
 import io.netty.channel.EventLoopGroup;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

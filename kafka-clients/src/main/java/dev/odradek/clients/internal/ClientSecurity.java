@@ -5,7 +5,7 @@ import dev.odradek.config.Settings;
 import dev.odradek.config.TlsKeys;
 import dev.odradek.config.ValueType;
 import dev.odradek.network.Security;
-import dev.odradek.security.sasl.ClientLogin;
+import dev.odradek.security.ClientLogin;
 import dev.odradek.security.tls.Renewable;
 import dev.odradek.security.tls.TlsContext;
 import java.util.HashMap;

@@ -4,6 +4,7 @@ import dev.odradek.common.Configurable;
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.common.security.auth.SecurityProtocol;
 import dev.odradek.config.ConfigProviders;
+import dev.odradek.config.NamedClasses;
 import dev.odradek.config.SaslKeys;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
@@ -15,7 +16,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
@@ -25,8 +25,6 @@ import org.slf4j.LoggerFactory;
 /** What an application gave to one client: checked, with a warning for each key that does nothing. */
 public final class ClientSettings {
     private static final AtomicInteger CLIENTS_MADE = new AtomicInteger();
-    private static final String APACHE_PACKAGE = "org.apache.kafka.";
-    private static final String OWN_PACKAGE = "dev.odradek.";
 
     /** Keys of Apache's clients, or the beginnings of such, that a client here may lack. */
     private static final List<String> APACHE_KEYS = List.of(
@@ -137,18 +135,13 @@ public final class ClientSettings {
         return Collections.unmodifiableMap(all);
     }
 
-    /** The name of our class that stands in for one of Apache's. Any other name stays as it is. */
-    public static String ownClassName(String name) {
-        return name.startsWith(APACHE_PACKAGE) ? OWN_PACKAGE + name.substring(APACHE_PACKAGE.length()) : name;
-    }
-
     /** An instance of the class that {@code setting} names, configured if it is {@link Configurable}. */
     public <T> T instantiate(Setting<String> setting, Class<T> type) {
         Object value = given.get(setting.name());
         if (value == null) {
             throw new ConfigException(setting + " must be set. " + setting.help());
         }
-        return configured(instantiate(setting.name(), value, type));
+        return configured(NamedClasses.instantiate(setting.name(), value, type));
     }
 
     /** The same for each class of a list, which may hold names and classes. */
@@ -157,7 +150,7 @@ public final class ClientSettings {
                 ? List.of(one)
                 : given.get(setting.name()) instanceof Collection<?> many ? many : get(setting);
         return classes.stream()
-                .map(value -> configured(instantiate(setting.name(), value, type)))
+                .map(value -> configured(NamedClasses.instantiate(setting.name(), value, type)))
                 .toList();
     }
 
@@ -166,44 +159,5 @@ public final class ClientSettings {
             configurable.configure(given());
         }
         return plugin;
-    }
-
-    /** An instance of {@code value}: a class or its name, which was given under {@code key}. */
-    public static <T> T instantiate(String key, Object value, Class<T> type) {
-        try {
-            Class<?> named = resolve(key, value);
-            if (!type.isAssignableFrom(named)) {
-                throw new ConfigException(key, named.getName(), "expected a class that implements " + type.getName());
-            }
-            return type.cast(named.getConstructor().newInstance());
-        } catch (NoClassDefFoundError e) {
-            throw new ConfigException(key, value, "it needs " + e.getMessage() + ", which is not on the class path");
-        } catch (ReflectiveOperationException e) {
-            throw new ConfigException(
-                    key,
-                    value,
-                    e.getCause() != null
-                            ? "its constructor threw " + e.getCause()
-                            : "expected a public class with a public constructor without arguments");
-        }
-    }
-
-    /** The class that {@code value} is or names. */
-    public static Class<?> resolve(String key, Object value) {
-        try {
-            return value instanceof Class<?> loaded
-                    ? loaded
-                    : load(ownClassName(value.toString().strip()));
-        } catch (ClassNotFoundException e) {
-            throw new ConfigException(key, value, "there is no such class on the class path");
-        }
-    }
-
-    private static Class<?> load(String name) throws ClassNotFoundException {
-        return Class.forName(
-                name,
-                true,
-                Objects.requireNonNullElse(
-                        Thread.currentThread().getContextClassLoader(), ClientSettings.class.getClassLoader()));
     }
 }

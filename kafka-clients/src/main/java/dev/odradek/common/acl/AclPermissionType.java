@@ -1,6 +1,6 @@
 package dev.odradek.common.acl;
 
-import dev.odradek.protocol.EnumCodes;
+import dev.odradek.common.internals.EnumCodes;
 
 /** Whether an ACL allows or denies. The order is that of the protocol's codes. */
 public enum AclPermissionType {

@@ -1,6 +1,6 @@
 package dev.odradek.common.resource;
 
-import dev.odradek.protocol.EnumCodes;
+import dev.odradek.common.internals.EnumCodes;
 
 /** How the name in an ACL is compared with a resource's. The order is that of the protocol's codes. */
 public enum PatternType {

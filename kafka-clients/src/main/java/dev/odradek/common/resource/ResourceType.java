@@ -1,6 +1,6 @@
 package dev.odradek.common.resource;
 
-import dev.odradek.protocol.EnumCodes;
+import dev.odradek.common.internals.EnumCodes;
 
 /** What an ACL is about. The order is that of the protocol's codes. */
 public enum ResourceType {

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
-import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.common.errors.SerializationException;
+import dev.odradek.config.NamedClasses;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ public class JsonDeserializer<T> implements Deserializer<T> {
         String key = isKey ? KEY_TYPE_CONFIG : VALUE_TYPE_CONFIG;
         Object type = configs.get(key);
         if (type != null) {
-            reader = reader.forType(ClientSettings.resolve(key, type));
+            reader = reader.forType(NamedClasses.resolve(key, type));
         }
     }
 

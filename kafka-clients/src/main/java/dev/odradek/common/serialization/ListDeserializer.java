@@ -2,8 +2,8 @@ package dev.odradek.common.serialization;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.common.errors.SerializationException;
+import dev.odradek.config.NamedClasses;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -89,7 +89,7 @@ public class ListDeserializer<T> implements Deserializer<List<T>> {
 
     @SuppressWarnings("unchecked") // The list is empty.
     private List<T> newList() {
-        return ClientSettings.instantiate("the class of the list", listClass, List.class);
+        return NamedClasses.instantiate("the class of the list", listClass, List.class);
     }
 
     @Override

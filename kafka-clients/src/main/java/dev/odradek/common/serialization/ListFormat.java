@@ -1,7 +1,7 @@
 package dev.odradek.common.serialization;
 
-import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.common.config.ConfigException;
+import dev.odradek.config.NamedClasses;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +52,6 @@ final class ListFormat {
         if (name == null) {
             throw new ConfigException(key + " must be set to a class that implements " + type.getName());
         }
-        return ClientSettings.instantiate(key, name, type);
+        return NamedClasses.instantiate(key, name, type);
     }
 }

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Queue;
 
 /** PLAIN (RFC 4616): one token, with the name and the password. */
-final class PlainClient implements ClientMechanism {
+public final class PlainClient implements ClientMechanism {
     private final byte[] token;
 
-    PlainClient(JaasEntry jaas) {
+    public PlainClient(JaasEntry jaas) {
         token = ("\0" + jaas.require("username") + "\0" + jaas.require("password")).getBytes(UTF_8);
     }
 

@@ -10,7 +10,7 @@ import javax.security.sasl.SaslException;
 import org.jspecify.annotations.Nullable;
 
 /** SCRAM (RFC 5802), in which the broker too must prove that it knows the credential. */
-final class ScramClient implements ClientMechanism {
+public final class ScramClient implements ClientMechanism {
     /** Far above any real credential's. It keeps an impostor from setting a task of hours. */
     private static final int MAX_ITERATIONS = 1_000_000;
 
@@ -27,7 +27,7 @@ final class ScramClient implements ClientMechanism {
 
     private byte[] saltedPassword = new byte[0];
 
-    ScramClient(Scram scram, JaasEntry jaas) {
+    public ScramClient(Scram scram, JaasEntry jaas) {
         this.scram = scram;
         escapedName = jaas.require("username").replace("=", "=3D").replace(",", "=2C");
         password = jaas.require("password");

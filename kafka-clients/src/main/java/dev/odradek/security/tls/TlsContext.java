@@ -3,9 +3,7 @@ package dev.odradek.security.tls;
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.config.Settings;
 import dev.odradek.config.TlsKeys;
-import dev.odradek.network.HostPort;
-import dev.odradek.network.Transport;
-import io.netty.channel.ChannelPipeline;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContext;
@@ -32,7 +30,7 @@ public final class TlsContext {
                     .trustManager(Trust.load(settings))
                     .build();
         } catch (SSLException e) {
-            throw new ConfigException("The ssl.* settings cannot be used: " + HandshakeFailure.reasonOf(e));
+            throw new ConfigException("The ssl.* settings cannot be used: " + TlsFailures.reasonOf(e));
         }
     }
 
@@ -73,18 +71,16 @@ public final class TlsContext {
         return !(context instanceof JdkSslContext);
     }
 
-    /** Adds a client's side, after which a failed handshake comes down the pipeline as an AuthenticationException. */
-    public void connect(ChannelPipeline pipeline, HostPort broker, long handshakeTimeoutMs) {
-        SslHandler handler = context.newHandler(Transport.BUFFERS, broker.host(), broker.port());
-        handler.setHandshakeTimeoutMillis(handshakeTimeoutMs);
-        pipeline.addLast(handler, new HandshakeFailure(broker));
+    public SslHandler clientSide(ByteBufAllocator buffers, String host, int port, long handshakeTimeoutMs) {
+        return withTimeout(context.newHandler(buffers, host, port), handshakeTimeoutMs);
     }
 
-    /** Adds a server's side. */
-    public SslHandler accept(ChannelPipeline pipeline, long handshakeTimeoutMs) {
-        SslHandler handler = context.newHandler(Transport.BUFFERS);
+    public SslHandler serverSide(ByteBufAllocator buffers, long handshakeTimeoutMs) {
+        return withTimeout(context.newHandler(buffers), handshakeTimeoutMs);
+    }
+
+    private static SslHandler withTimeout(SslHandler handler, long handshakeTimeoutMs) {
         handler.setHandshakeTimeoutMillis(handshakeTimeoutMs);
-        pipeline.addLast(handler);
         return handler;
     }
 }

@@ -7,6 +7,7 @@ import dev.odradek.common.config.ConfigException;
 import dev.odradek.common.serialization.Serializer;
 import dev.odradek.common.serialization.StringDeserializer;
 import dev.odradek.common.serialization.StringSerializer;
+import dev.odradek.config.NamedClasses;
 import dev.odradek.config.SettingTable;
 import dev.odradek.network.HostPort;
 import java.util.HashMap;
@@ -67,11 +68,10 @@ class ClientSettingsTest {
 
     @Test
     void apachesClassNamesSelectOurs() {
-        assertThat(ClientSettings.instantiate(
+        assertThat(NamedClasses.instantiate(
                         "k", "org.apache.kafka.common.serialization.StringSerializer ", Serializer.class))
                 .isInstanceOf(StringSerializer.class);
-        assertThatThrownBy(
-                        () -> ClientSettings.instantiate("key.serializer", StringDeserializer.class, Serializer.class))
+        assertThatThrownBy(() -> NamedClasses.instantiate("key.serializer", StringDeserializer.class, Serializer.class))
                 .hasMessageContainingAll("key.serializer", "implements");
     }
 }

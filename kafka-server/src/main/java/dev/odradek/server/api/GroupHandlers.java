@@ -1,7 +1,7 @@
 package dev.odradek.server.api;
 
 import dev.odradek.server.config.BrokerConfig;
-import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.config.GroupKeys;
 import dev.odradek.server.group.GroupCoordinator;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.replication.TransactionCheck;
@@ -20,7 +20,7 @@ public final class GroupHandlers {
             MetadataCache metadata,
             TransactionCheck transactions,
             Consumer<String> createMissingTopic) {
-        OffsetCheck offsets = new OffsetCheck(metadata, config.get(BrokerKeys.OFFSET_METADATA_MAX_BYTES));
+        OffsetCheck offsets = new OffsetCheck(metadata, config.get(GroupKeys.OFFSET_METADATA_MAX_BYTES));
         return List.of(
                 new FindCoordinatorHandler(metadata, createMissingTopic),
                 new JoinGroupHandler(groups),

@@ -52,7 +52,7 @@ public final class BrokerConfig {
         }
         requireAtMost(BrokerKeys.REPLICA_FETCH_WAIT_MAX_MS, BrokerKeys.REPLICA_SOCKET_TIMEOUT_MS);
         requireAtMost(BrokerKeys.REPLICA_FETCH_WAIT_MAX_MS, BrokerKeys.REPLICA_LAG_TIME_MAX_MS);
-        requireAtMost(BrokerKeys.GROUP_MIN_SESSION_TIMEOUT_MS, BrokerKeys.GROUP_MAX_SESSION_TIMEOUT_MS);
+        requireAtMost(GroupKeys.GROUP_MIN_SESSION_TIMEOUT_MS, GroupKeys.GROUP_MAX_SESSION_TIMEOUT_MS);
     }
 
     /** Reads a server.properties file; {@code overrides} win over it. */

@@ -5,8 +5,8 @@ import dev.odradek.config.SettingTable;
 import dev.odradek.network.HostPort;
 
 /**
- * The keys of server.properties, with those of {@link TopicDefaults}. Names and defaults are Apache Kafka 3.9's, unless
- * the help says otherwise.
+ * The keys of server.properties. Its table also takes in those that have a class of their own, such as {@link GroupKeys}
+ * and {@link TopicDefaults}. Names and defaults are Apache Kafka 3.9's, unless the help says otherwise.
  */
 public final class BrokerKeys {
     public static final SettingTable TABLE = new SettingTable();
@@ -289,114 +289,10 @@ public final class BrokerKeys {
             .byDefault(true)
             .help("Whether a leader asks the coordinator before a transaction's first write to a partition.");
 
-    // Transactions
-    public static final Setting<Integer> TRANSACTION_STATE_LOG_NUM_PARTITIONS = TABLE.ofInt(
-                    "transaction.state.log.num.partitions")
-            .byDefault(50)
-            .atLeast(1)
-            .help("The partitions of __transaction_state when it is created.");
-    public static final Setting<Integer> TRANSACTION_STATE_LOG_REPLICATION_FACTOR = TABLE.ofShort(
-                    "transaction.state.log.replication.factor")
-            .byDefault(3)
-            .atLeast(1)
-            .help("The replicas of __transaction_state. Transactions do not work until this many brokers have been up"
-                    + " at once.");
-    public static final Setting<Integer> TRANSACTION_STATE_LOG_MIN_ISR = TABLE.ofInt("transaction.state.log.min.isr")
-            .byDefault(2)
-            .atLeast(1)
-            .help("The min.insync.replicas of __transaction_state when it is created, up to its number of replicas.");
-    public static final Setting<Integer> TRANSACTION_STATE_LOG_SEGMENT_BYTES = TABLE.ofInt(
-                    "transaction.state.log.segment.bytes")
-            .byDefault(100 << 20)
-            .atLeast(14)
-            .help("The segment size of __transaction_state when it is created.");
-    public static final Setting<Integer> TRANSACTION_MAX_TIMEOUT_MS = TABLE.ofInt("transaction.max.timeout.ms")
-            .byDefault(900_000)
-            .atLeast(1)
-            .help("The longest transaction.timeout.ms that a producer may ask for.");
-    public static final Setting<Integer> TRANSACTIONAL_ID_EXPIRATION_MS = TABLE.ofInt("transactional.id.expiration.ms")
-            .byDefault(604_800_000)
-            .atLeast(1)
-            .help("How long a transactional id is remembered after its last transaction.");
-
-    // Compaction
-    public static final Setting<Boolean> LOG_CLEANER_ENABLE = TABLE.ofBoolean("log.cleaner.enable")
-            .byDefault(true)
-            .help("Compacts the topics that ask for it. Without it the internal topics grow for ever.");
-    public static final Setting<Integer> LOG_CLEANER_THREADS = TABLE.ofInt("log.cleaner.threads")
-            .live()
-            .byDefault(1)
-            .between(0, 1024)
-            .help("How many partitions are compacted at once.");
-    public static final Setting<Long> LOG_CLEANER_DEDUPE_BUFFER_SIZE = TABLE.ofLong("log.cleaner.dedupe.buffer.size")
-            .live()
-            .byDefault(64L << 20)
-            .atLeast(1)
-            .help("The most memory that all compactions together use for keys, up to a quarter of the heap."
-                    + " Kafka's default is twice this.");
-    public static final Setting<Long> LOG_CLEANER_BACKOFF_MS = TABLE.ofLong("log.cleaner.backoff.ms")
-            .live()
-            .byDefault(15_000L)
-            .atLeast(0)
-            .help("The pause when there is nothing to compact.");
-    public static final Setting<Double> LOG_CLEANER_IO_MAX_BYTES_PER_SECOND = TABLE.ofDouble(
-                    "log.cleaner.io.max.bytes.per.second")
-            .live()
-            .byDefault(Double.MAX_VALUE)
-            .atLeast(1)
-            .help("The most that all compactions together read and write in a second.");
-
-    // Consumer groups
-    public static final Setting<Integer> OFFSETS_TOPIC_NUM_PARTITIONS = TABLE.ofInt("offsets.topic.num.partitions")
-            .byDefault(50)
-            .atLeast(1)
-            .help("The partitions of __consumer_offsets when it is created.");
-    public static final Setting<Integer> OFFSETS_TOPIC_REPLICATION_FACTOR = TABLE.ofShort(
-                    "offsets.topic.replication.factor")
-            .byDefault(3)
-            .atLeast(1)
-            .help("The replicas of __consumer_offsets. Groups do not work until this many brokers have been up"
-                    + " at once.");
-    public static final Setting<Integer> OFFSETS_TOPIC_SEGMENT_BYTES = TABLE.ofInt("offsets.topic.segment.bytes")
-            .byDefault(100 << 20)
-            .atLeast(14)
-            .help("The segment size of __consumer_offsets when it is created.");
-    public static final Setting<Integer> OFFSETS_COMMIT_TIMEOUT_MS = TABLE.ofInt("offsets.commit.timeout.ms")
-            .byDefault(5000)
-            .atLeast(1)
-            .help("How long a commit may wait for its replicas.");
-    public static final Setting<Integer> OFFSETS_RETENTION_MINUTES = TABLE.ofInt("offsets.retention.minutes")
-            .byDefault(10_080)
-            .atLeast(1)
-            .help("How long a group's offsets are kept once no member reads their topic.");
-    public static final Setting<Long> OFFSETS_RETENTION_CHECK_INTERVAL_MS = TABLE.ofLong(
-                    "offsets.retention.check.interval.ms")
-            .byDefault(600_000L)
-            .atLeast(1)
-            .help("How often expired offsets, and groups with neither members nor offsets, are removed.");
-    public static final Setting<Integer> OFFSET_METADATA_MAX_BYTES = TABLE.ofInt("offset.metadata.max.bytes")
-            .byDefault(4096)
-            .atLeast(0)
-            .help("The longest note that a consumer may commit with an offset.");
-    public static final Setting<Integer> GROUP_MIN_SESSION_TIMEOUT_MS = TABLE.ofInt("group.min.session.timeout.ms")
-            .byDefault(6000)
-            .atLeast(0)
-            .help("The shortest session timeout that a member may ask for.");
-    public static final Setting<Integer> GROUP_MAX_SESSION_TIMEOUT_MS = TABLE.ofInt("group.max.session.timeout.ms")
-            .byDefault(1_800_000)
-            .atLeast(0)
-            .help("The longest session timeout that a member may ask for.");
-    public static final Setting<Integer> GROUP_MAX_SIZE = TABLE.ofInt("group.max.size")
-            .byDefault(Integer.MAX_VALUE)
-            .atLeast(1)
-            .help("The most members in one group.");
-    public static final Setting<Integer> GROUP_INITIAL_REBALANCE_DELAY_MS = TABLE.ofInt(
-                    "group.initial.rebalance.delay.ms")
-            .byDefault(3000)
-            .atLeast(0)
-            .help("How long an empty group waits for more members before its first assignment.");
-
     static {
+        TransactionKeys.TABLE.all().forEach(TABLE::add);
+        CleanerKeys.TABLE.all().forEach(TABLE::add);
+        GroupKeys.TABLE.all().forEach(TABLE::add);
         AclKeys.TABLE.all().forEach(TABLE::add);
         TokenKeys.TABLE.all().forEach(TABLE::add);
         ListenerKeys.TABLE.all().forEach(TABLE::add);

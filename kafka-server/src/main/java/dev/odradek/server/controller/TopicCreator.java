@@ -5,7 +5,9 @@ import dev.odradek.protocol.message.CreateTopicsRequest;
 import dev.odradek.protocol.message.CreateTopicsResponse;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.config.GroupKeys;
 import dev.odradek.server.config.TopicKeys;
+import dev.odradek.server.config.TransactionKeys;
 import dev.odradek.server.metadata.ControllerLink;
 import dev.odradek.server.metadata.TopicNames;
 import java.util.List;
@@ -79,30 +81,30 @@ public final class TopicCreator {
     private CreateTopicsRequest.Topic describe(String name) {
         CreateTopicsRequest.Topic topic = new CreateTopicsRequest.Topic().name(name);
         if (name.equals(TopicNames.TRANSACTION_STATE)) {
-            int replicas = config.get(BrokerKeys.TRANSACTION_STATE_LOG_REPLICATION_FACTOR);
-            return topic.numPartitions(config.get(BrokerKeys.TRANSACTION_STATE_LOG_NUM_PARTITIONS))
+            int replicas = config.get(TransactionKeys.TRANSACTION_STATE_LOG_REPLICATION_FACTOR);
+            return topic.numPartitions(config.get(TransactionKeys.TRANSACTION_STATE_LOG_NUM_PARTITIONS))
                     .replicationFactor(replicas)
                     .configs(List.of(
                             override(TopicKeys.COMPRESSION_TYPE.name(), "uncompressed"),
                             override(TopicKeys.CLEANUP_POLICY.name(), "compact"),
                             override(
                                     TopicKeys.MIN_INSYNC_REPLICAS.name(),
-                                    Math.min(replicas, config.get(BrokerKeys.TRANSACTION_STATE_LOG_MIN_ISR))),
+                                    Math.min(replicas, config.get(TransactionKeys.TRANSACTION_STATE_LOG_MIN_ISR))),
                             override(
                                     TopicKeys.SEGMENT_BYTES.name(),
-                                    config.get(BrokerKeys.TRANSACTION_STATE_LOG_SEGMENT_BYTES)),
+                                    config.get(TransactionKeys.TRANSACTION_STATE_LOG_SEGMENT_BYTES)),
                             override(TopicKeys.UNCLEAN_LEADER_ELECTION_ENABLE.name(), false)));
         }
         if (!name.equals(TopicNames.CONSUMER_OFFSETS)) {
             return topic.numPartitions(config.get(BrokerKeys.NUM_PARTITIONS))
                     .replicationFactor(config.get(BrokerKeys.DEFAULT_REPLICATION_FACTOR));
         }
-        return topic.numPartitions(config.get(BrokerKeys.OFFSETS_TOPIC_NUM_PARTITIONS))
-                .replicationFactor(config.get(BrokerKeys.OFFSETS_TOPIC_REPLICATION_FACTOR))
+        return topic.numPartitions(config.get(GroupKeys.OFFSETS_TOPIC_NUM_PARTITIONS))
+                .replicationFactor(config.get(GroupKeys.OFFSETS_TOPIC_REPLICATION_FACTOR))
                 .configs(List.of(
                         override(TopicKeys.COMPRESSION_TYPE.name(), "producer"),
                         override(TopicKeys.CLEANUP_POLICY.name(), "compact"),
-                        override(TopicKeys.SEGMENT_BYTES.name(), config.get(BrokerKeys.OFFSETS_TOPIC_SEGMENT_BYTES))));
+                        override(TopicKeys.SEGMENT_BYTES.name(), config.get(GroupKeys.OFFSETS_TOPIC_SEGMENT_BYTES))));
     }
 
     private static CreateTopicsRequest.Config override(String key, Object value) {

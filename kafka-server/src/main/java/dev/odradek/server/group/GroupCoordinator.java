@@ -17,7 +17,7 @@ import dev.odradek.protocol.message.SyncGroupRequest;
 import dev.odradek.protocol.message.SyncGroupResponse;
 import dev.odradek.protocol.message.TxnOffsetCommitRequest;
 import dev.odradek.server.config.BrokerConfig;
-import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.config.GroupKeys;
 import dev.odradek.server.coordinator.CoordinatorRuntime;
 import dev.odradek.server.coordinator.Scheduler;
 import dev.odradek.server.coordinator.VerifiedProducer;
@@ -51,7 +51,7 @@ public final class GroupCoordinator implements LeadershipListener, AutoCloseable
         this.runtime = new CoordinatorRuntime<>(
                 "group-coordinator",
                 threads,
-                config.get(BrokerKeys.OFFSETS_COMMIT_TIMEOUT_MS),
+                config.get(GroupKeys.OFFSETS_COMMIT_TIMEOUT_MS),
                 tenure -> new GroupShard(rules, expiry, deletedPartitions, tenure));
     }
 

@@ -3,7 +3,7 @@ package dev.odradek.server.group;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.message.OffsetCommitValue;
 import dev.odradek.server.config.BrokerConfig;
-import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.config.GroupKeys;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,9 +17,9 @@ record OffsetExpiry(long retentionMs, long checkIntervalMs) {
 
     static OffsetExpiry of(BrokerConfig config) {
         return new OffsetExpiry(
-                Duration.ofMinutes(config.get(BrokerKeys.OFFSETS_RETENTION_MINUTES))
+                Duration.ofMinutes(config.get(GroupKeys.OFFSETS_RETENTION_MINUTES))
                         .toMillis(),
-                config.get(BrokerKeys.OFFSETS_RETENTION_CHECK_INTERVAL_MS));
+                config.get(GroupKeys.OFFSETS_RETENTION_CHECK_INTERVAL_MS));
     }
 
     /** {@code storedAtMs} is when the group was last written, so for an empty one when its last member left. */

@@ -3,7 +3,7 @@ package dev.odradek.server.log;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.server.config.BrokerConfig;
-import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.config.CleanerKeys;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -54,10 +54,10 @@ final class Cleaner {
     private record Tuning(int threads, long memoryBytes, long backoffMs, double bytesPerSecond) {
         static Tuning of(BrokerConfig config) {
             return new Tuning(
-                    config.get(BrokerKeys.LOG_CLEANER_ENABLE) ? config.get(BrokerKeys.LOG_CLEANER_THREADS) : 0,
+                    config.get(CleanerKeys.LOG_CLEANER_ENABLE) ? config.get(CleanerKeys.LOG_CLEANER_THREADS) : 0,
                     Cleaner.memoryBytes(config),
-                    Math.max(MIN_BACKOFF_MS, config.get(BrokerKeys.LOG_CLEANER_BACKOFF_MS)),
-                    config.get(BrokerKeys.LOG_CLEANER_IO_MAX_BYTES_PER_SECOND));
+                    Math.max(MIN_BACKOFF_MS, config.get(CleanerKeys.LOG_CLEANER_BACKOFF_MS)),
+                    config.get(CleanerKeys.LOG_CLEANER_IO_MAX_BYTES_PER_SECOND));
         }
 
         int memoryBytesPerThread() {
@@ -259,12 +259,12 @@ final class Cleaner {
     }
 
     private static long memoryBytes(BrokerConfig config) {
-        long wanted = config.get(BrokerKeys.LOG_CLEANER_DEDUPE_BUFFER_SIZE);
+        long wanted = config.get(CleanerKeys.LOG_CLEANER_DEDUPE_BUFFER_SIZE);
         long allowed = Runtime.getRuntime().maxMemory() / HEAP_SHARE;
-        if (wanted > allowed && config.isSet(BrokerKeys.LOG_CLEANER_DEDUPE_BUFFER_SIZE)) {
+        if (wanted > allowed && config.isSet(CleanerKeys.LOG_CLEANER_DEDUPE_BUFFER_SIZE)) {
             LOG.warn(
                     "{} is held to {} bytes, a quarter of the heap. Raise -Xmx in KAFKA_HEAP_OPTS to use more",
-                    BrokerKeys.LOG_CLEANER_DEDUPE_BUFFER_SIZE,
+                    CleanerKeys.LOG_CLEANER_DEDUPE_BUFFER_SIZE,
                     allowed);
         }
         return Math.min(wanted, allowed);

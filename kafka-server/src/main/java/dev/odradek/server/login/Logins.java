@@ -3,7 +3,7 @@ package dev.odradek.server.login;
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.config.Settings;
 import dev.odradek.network.FrameDecoder;
-import dev.odradek.security.sasl.ClientLogin;
+import dev.odradek.security.ClientLogin;
 import dev.odradek.security.sasl.Scram;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;

@@ -3,7 +3,7 @@ package dev.odradek.server.login;
 import static dev.odradek.common.config.SaslConfigs.SASL_JAAS_CONFIG;
 
 import dev.odradek.common.config.ConfigException;
-import dev.odradek.security.sasl.ClientLogin;
+import dev.odradek.security.ClientLogin;
 import dev.odradek.security.sasl.Jaas;
 import dev.odradek.security.sasl.JaasEntry;
 import dev.odradek.security.sasl.Mechanism;

@@ -2,7 +2,9 @@ package dev.odradek.server.network;
 
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.config.Settings;
+import dev.odradek.network.ClientHandshake;
 import dev.odradek.network.HostPort;
+import dev.odradek.network.Transport;
 import dev.odradek.security.tls.TlsContext;
 import dev.odradek.server.config.ListenerKeys;
 import io.netty.channel.ChannelHandlerContext;
@@ -27,9 +29,9 @@ final class CertificateChecks {
         EmbeddedChannel client = new EmbeddedChannel();
         EmbeddedChannel server = new EmbeddedChannel();
         List<Throwable> failures = new ArrayList<>();
-        incoming.accept(server.pipeline(), 0);
+        server.pipeline().addLast(incoming.serverSide(Transport.BUFFERS, 0));
         server.pipeline().addLast(collecting(new ArrayList<>()));
-        outgoing.connect(client.pipeline(), advertised, 0);
+        ClientHandshake.start(client.pipeline(), outgoing, advertised, 0);
         client.pipeline().addLast(collecting(failures));
         client.flush();
         while (deliver(client, server) + deliver(server, client) > 0) {

@@ -3,6 +3,7 @@ package dev.odradek.server.network;
 import dev.odradek.common.config.ConfigException;
 import dev.odradek.config.Settings;
 import dev.odradek.config.TlsKeys;
+import dev.odradek.network.Transport;
 import dev.odradek.security.tls.Renewable;
 import dev.odradek.security.tls.TlsContext;
 import dev.odradek.server.auth.SubjectRules;
@@ -117,9 +118,11 @@ public final class ListenerTls {
     }
 
     void protect(ChannelPipeline pipeline, Refusals refusals, ResponseMemory.Account memory) {
-        SslHandler tls =
-                contexts.current().incoming.accept(pipeline, atStart.get(ListenerKeys.SSL_HANDSHAKE_TIMEOUT_MS));
+        SslHandler tls = contexts.current()
+                .incoming
+                .serverSide(Transport.BUFFERS, atStart.get(ListenerKeys.SSL_HANDSHAKE_TIMEOUT_MS));
+
         tls.setCloseNotifyFlushTimeoutMillis(CLOSE_TIMEOUT_MS);
-        pipeline.addLast(new TlsPeer(tls.engine(), rules, refusals), new RegionReader(memory));
+        pipeline.addLast(tls, new TlsPeer(tls.engine(), rules, refusals), new RegionReader(memory));
     }
 }

@@ -1,7 +1,7 @@
 package dev.odradek.server.network;
 
 import dev.odradek.common.security.auth.KafkaPrincipal;
-import dev.odradek.security.tls.HandshakeFailure;
+import dev.odradek.security.tls.TlsFailures;
 import dev.odradek.server.auth.Identity;
 import dev.odradek.server.auth.SubjectRules;
 import io.netty.channel.Channel;
@@ -65,7 +65,7 @@ final class TlsPeer extends ChannelInboundHandlerAdapter {
                     context.channel(),
                     failure instanceof SslHandshakeTimeoutException
                             ? "it did not finish its handshake within ssl.handshake.timeout.ms"
-                            : "the TLS handshake failed (" + HandshakeFailure.reasonOf(failure)
+                            : "the TLS handshake failed (" + TlsFailures.reasonOf(failure)
                                     + "). Check that each side's trust store has the issuer of the other's certificate, and that the broker's names the host that was dialled");
         }
     }

@@ -7,7 +7,7 @@ import dev.odradek.protocol.message.DescribeTransactionsResponse;
 import dev.odradek.protocol.message.ListTransactionsRequest;
 import dev.odradek.protocol.message.ListTransactionsResponse;
 import dev.odradek.server.config.BrokerConfig;
-import dev.odradek.server.config.BrokerKeys;
+import dev.odradek.server.config.TransactionKeys;
 import dev.odradek.server.coordinator.CoordinatorRuntime;
 import dev.odradek.server.coordinator.Scheduler;
 import dev.odradek.server.metadata.MetadataCache;
@@ -44,10 +44,10 @@ public final class TransactionCoordinator implements AutoCloseable {
             Supplier<CompletableFuture<Long>> producerIds,
             MarkerRoute route,
             Function<String, Scheduler> threads) {
-        long idExpirationMs = config.get(BrokerKeys.TRANSACTIONAL_ID_EXPIRATION_MS);
+        long idExpirationMs = config.get(TransactionKeys.TRANSACTIONAL_ID_EXPIRATION_MS);
         this.metadata = metadata;
         this.producerIds = producerIds;
-        this.maxTimeoutMs = config.get(BrokerKeys.TRANSACTION_MAX_TIMEOUT_MS);
+        this.maxTimeoutMs = config.get(TransactionKeys.TRANSACTION_MAX_TIMEOUT_MS);
         this.markers = new MarkerSender(metadata, route);
         this.runtime = new CoordinatorRuntime<>(
                 "transaction-coordinator",

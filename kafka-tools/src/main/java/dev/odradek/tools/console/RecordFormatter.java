@@ -3,10 +3,10 @@ package dev.odradek.tools.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.odradek.clients.consumer.ConsumerRecord;
-import dev.odradek.clients.internal.ClientSettings;
 import dev.odradek.common.header.Header;
 import dev.odradek.common.record.TimestampType;
 import dev.odradek.common.serialization.Deserializer;
+import dev.odradek.config.NamedClasses;
 import dev.odradek.config.Setting;
 import dev.odradek.config.SettingTable;
 import dev.odradek.config.Settings;
@@ -130,7 +130,7 @@ public final class RecordFormatter {
             return null;
         }
         String name = typed.contains(".") ? typed : Deserializer.class.getPackageName() + "." + typed.strip();
-        Deserializer<?> deserializer = ClientSettings.instantiate(key.name(), name, Deserializer.class);
+        Deserializer<?> deserializer = NamedClasses.instantiate(key.name(), name, Deserializer.class);
         String prefix = key.name() + ".";
         Map<String, String> settings = new HashMap<>();
         given.forEach((property, value) -> {

@@ -1,9 +1,13 @@
-package dev.odradek.security.sasl;
+package dev.odradek.security;
 
 import static dev.odradek.common.config.SaslConfigs.SASL_JAAS_CONFIG;
 import static dev.odradek.common.config.SaslConfigs.SASL_MECHANISM;
 
 import dev.odradek.common.config.ConfigException;
+import dev.odradek.security.sasl.ClientMechanism;
+import dev.odradek.security.sasl.Jaas;
+import dev.odradek.security.sasl.JaasEntry;
+import dev.odradek.security.sasl.Mechanism;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

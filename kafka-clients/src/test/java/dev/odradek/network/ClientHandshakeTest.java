@@ -1,4 +1,4 @@
-package dev.odradek.security.tls;
+package dev.odradek.network;
 
 import static dev.odradek.certificates.StoreFormat.PEM;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.odradek.certificates.Authority;
 import dev.odradek.config.Settings;
 import dev.odradek.config.TlsKeys;
-import dev.odradek.network.HostPort;
+import dev.odradek.security.tls.TlsContext;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class HandshakeFailureTest {
+class ClientHandshakeTest {
     @ParameterizedTest
     @CsvSource({
         "'', '', TLSv1.3",
@@ -43,8 +43,8 @@ class HandshakeFailureTest {
         for (int flights = 0; flights < 4; flights++) {
             EmbeddedChannel broker = new EmbeddedChannel();
             EmbeddedChannel client = new EmbeddedChannel();
-            incoming.accept(broker.pipeline(), 0);
-            outgoing.connect(client.pipeline(), new HostPort("host", 1), 0);
+            broker.pipeline().addLast(incoming.serverSide(Transport.BUFFERS, 0));
+            ClientHandshake.start(client.pipeline(), outgoing, new HostPort("host", 1), 0);
             client.pipeline().addLast(new ChannelInboundHandlerAdapter() {
                 @Override
                 public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {

@@ -1,9 +1,13 @@
-package dev.odradek.security.tls;
+package dev.odradek.network;
+
+import static dev.odradek.security.tls.TlsFailures.has;
+import static dev.odradek.security.tls.TlsFailures.reasonOf;
 
 import dev.odradek.common.errors.SslAuthenticationException;
-import dev.odradek.network.HostPort;
+import dev.odradek.security.tls.TlsContext;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import io.netty.handler.ssl.SslHandshakeTimeoutException;
@@ -13,21 +17,24 @@ import java.security.cert.CertPathValidatorException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;
 import java.security.cert.CertificateNotYetValidException;
-import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
 /**
  * Tells a client why its handshake failed, and what to do. It stays until the first answer, because in TLS 1.3 a
  * broker refuses the client's certificate only after the client has finished.
  */
-public final class HandshakeFailure extends ChannelInboundHandlerAdapter {
+public final class ClientHandshake extends ChannelInboundHandlerAdapter {
     private final HostPort broker;
 
-    HandshakeFailure(HostPort broker) {
+    private ClientHandshake(HostPort broker) {
         this.broker = broker;
+    }
+
+    /** Adds a client's side of TLS, after which a failed handshake comes down the pipeline as an AuthenticationException. */
+    public static void start(ChannelPipeline pipeline, TlsContext tls, HostPort broker, long timeoutMs) {
+        pipeline.addLast(
+                tls.clientSide(Transport.BUFFERS, broker.host(), broker.port(), timeoutMs),
+                new ClientHandshake(broker));
     }
 
     @Override
@@ -83,23 +90,5 @@ public final class HandshakeFailure extends ChannelInboundHandlerAdapter {
         }
         return reason
                 + ". Check that both sides share one of ssl.enabled.protocols and of ssl.cipher.suites, and whether the broker wants a client certificate";
-    }
-
-    /** The innermost message, without BoringSSL's codes. */
-    public static String reasonOf(Throwable failure) {
-        List<Throwable> causes = causesOf(failure).toList();
-        Throwable innermost = causes.get(causes.size() - 1);
-        String message = Objects.requireNonNullElse(
-                innermost.getMessage(), innermost.getClass().getSimpleName());
-        String code = message.replaceFirst("(?s).*OPENSSL_internal:(\\w+).*", "$1");
-        return (code.equals(message) ? message : code.toLowerCase(Locale.ROOT)).replace('_', ' ');
-    }
-
-    private static boolean has(Throwable failure, Class<? extends Throwable> kind) {
-        return causesOf(failure).anyMatch(kind::isInstance);
-    }
-
-    private static Stream<Throwable> causesOf(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause);
     }
 }

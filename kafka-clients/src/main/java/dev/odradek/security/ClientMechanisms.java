@@ -1,7 +1,12 @@
-package dev.odradek.security.sasl;
+package dev.odradek.security;
 
 import dev.odradek.security.kerberos.GssapiClient;
 import dev.odradek.security.oauth.OAuthBearerClient;
+import dev.odradek.security.sasl.ClientMechanism;
+import dev.odradek.security.sasl.Mechanism;
+import dev.odradek.security.sasl.PlainClient;
+import dev.odradek.security.sasl.Scram;
+import dev.odradek.security.sasl.ScramClient;
 
 /** Where each mechanism's client side is registered. */
 final class ClientMechanisms {
