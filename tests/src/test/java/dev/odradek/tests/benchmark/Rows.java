@@ -23,6 +23,11 @@ final class Rows {
             new ColdReaderRow("cold-reader"),
 
             // Groups and many clients.
+            CrowdRow.tailing("ten-groups", 10, 5_000, 1_000),
+            CrowdRow.commits("offset-commits", 8, 4),
+            CrowdRow.rebalance("rebalance", 100),
+            CrowdRow.producers("1000-connections", 334, 6, 1_000),
+            CrowdRow.producers("50-producers", 50, 600, 100),
 
             new TopicsListRow("topics-list"),
             new ConsoleRow("console", 1_000_000),
