@@ -60,10 +60,6 @@ public final class SettingTable {
         return new Setting.Builder<>(this, name, ValueType.LIST);
     }
 
-    public Setting.Builder<Class<?>> ofClass(String name) {
-        return new Setting.Builder<>(this, name, ValueType.CLASS);
-    }
-
     /** Starts from the type, default, range and status of {@code model}. */
     public <T> Setting.Builder<T> like(String name, Setting<T> model) {
         return new Setting.Builder<>(this, name, model);

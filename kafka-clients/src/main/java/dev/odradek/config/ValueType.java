@@ -17,7 +17,6 @@ public enum ValueType {
     LONG(5, "a whole number that fits in 64 bits"),
     DOUBLE(6, "a number"),
     LIST(7, "a comma-separated list"),
-    CLASS(8, "the full name of a class on the class path"),
     /** Text that is never shown. */
     PASSWORD(9, "text");
 
@@ -55,9 +54,8 @@ public enum ValueType {
                 case LONG -> Long.valueOf(text);
                 case DOUBLE -> Double.valueOf(text);
                 case LIST -> readList(text);
-                case CLASS -> given instanceof Class<?> ? given : loadClass(text);
             };
-        } catch (IllegalArgumentException | ClassNotFoundException e) {
+        } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("expected " + expectation, e);
         }
     }
@@ -75,9 +73,5 @@ public enum ValueType {
             throw new IllegalArgumentException(text);
         }
         return Boolean.valueOf(text);
-    }
-
-    private static Class<?> loadClass(String name) throws ClassNotFoundException {
-        return Class.forName(name, true, Thread.currentThread().getContextClassLoader());
     }
 }

@@ -37,12 +37,10 @@ public final class WireWriter {
         });
     }
 
-    /** Writes one response as a frame, without flushing. Nothing is written if encoding throws. */
-    public static void writeResponse(Channel channel, RequestHeader header, Message body) {
-        writeResponse(channel, header, body, error -> {});
-    }
-
-    /** {@code errorListener} hears each error in the response, however deep it lies. */
+    /**
+     * Writes one response as a frame, without flushing. Nothing is written if encoding throws. {@code errorListener}
+     * hears each error in the response, however deep it lies.
+     */
     public static void writeResponse(
             Channel channel, RequestHeader header, Message body, Consumer<ErrorCode> errorListener) {
         writeFrame(channel, header.version(), (out, version) -> {

@@ -18,7 +18,6 @@ class SettingTableTest {
     private final Setting<Double> ratio = table.ofDouble("ratio").between(0, 1).help("A ratio.");
     private final Setting<Boolean> enabled = table.ofBoolean("enabled").help("A switch.");
     private final Setting<List<String>> names = table.ofList("names").help("Names.");
-    private final Setting<Class<?>> plugin = table.ofClass("plugin").help("A class.");
     private final Setting<String> clock = table.ofString("clock")
             .oneOf("CreateTime", "LogAppendTime")
             .withoutEffectUnless("CreateTime", "there is one clock")
@@ -37,13 +36,11 @@ class SettingTableTest {
 
     @Test
     void takesTypedObjects() {
-        Settings settings = table.parse(
-                Map.of("wait.ms", 7, "ratio", 1, "names", List.of(String.class, "b"), "plugin", Integer.class));
+        Settings settings = table.parse(Map.of("wait.ms", 7, "ratio", 1, "names", List.of(String.class, "b")));
 
         assertThat(settings.get(wait)).isEqualTo(7L);
         assertThat(settings.get(ratio)).isEqualTo(1.0);
         assertThat(settings.get(names)).containsExactly("java.lang.String", "b");
-        assertThat(settings.get(plugin)).isEqualTo(Integer.class);
     }
 
     @Test
@@ -63,8 +60,7 @@ class SettingTableTest {
                 "copies  | 40000   | a whole number that fits in 16 bits",
                 "ratio   | NaN     | 0 to 1",
                 "enabled | yes     | true or false",
-                "clock   | 0       | one of CreateTime, LogAppendTime",
-                "plugin  | Missing | the full name of a class on the class path"
+                "clock   | 0       | one of CreateTime, LogAppendTime"
             })
     void namesTheKeyTheValueAndWhatWasExpected(String key, String value, String expected) {
         assertThatThrownBy(() -> table.parse(Map.of(key, value)))

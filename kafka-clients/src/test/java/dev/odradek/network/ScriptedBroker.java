@@ -38,7 +38,7 @@ public final class ScriptedBroker implements AutoCloseable {
     public record Call(Channel channel, RequestHeader header, Request<?> request) {
         public void answer(Message response) {
             channel.eventLoop().execute(() -> {
-                WireWriter.writeResponse(channel, header, response);
+                WireWriter.writeResponse(channel, header, response, error -> {});
                 channel.flush();
             });
         }

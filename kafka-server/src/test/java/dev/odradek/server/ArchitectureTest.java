@@ -2,77 +2,61 @@ package dev.odradek.server;
 
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import dev.odradek.clients.consumer.OffsetAndMetadata;
+import dev.odradek.clients.internal.OffsetMessages;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Test;
 
-/** Holds the package graph to what docs/architecture.md says. */
+/** Holds the package graph to the tables in docs/architecture.md. */
 class ArchitectureTest {
     private static final String ROOT = "dev.odradek.server";
+    private static final JavaClasses SERVER = moduleOf(Broker.class);
+    private static final JavaClasses CLIENTS = moduleOf(OffsetMessages.class);
 
-    /** A package may use only those after it. */
-    private static final List<String> ORDER = List.of(
-            "preflight",
-            "monitor",
-            "api",
-            "group",
-            "transaction",
-            "coordinator",
-            "controller",
-            "failover",
-            "fetch",
-            "replication",
-            "log",
-            "quota",
-            "login",
-            "token",
-            "zk",
-            "network",
-            "auth",
-            "metadata",
-            "metrics",
-            "config",
-            "support");
+    @Test
+    void theBrokersPackagesUseOnlyThoseBelowThem() throws IOException {
+        List<String> order = new ArrayList<>(List.of(ROOT));
+        order.addAll(tableUnder("### The broker", ROOT));
 
-    private static final JavaClasses SERVER = new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages(ROOT);
-
-    private static String[] packages(List<String> names) {
-        return names.stream().map(name -> ROOT + "." + name + "..").toArray(String[]::new);
+        assertThat(packagesOf(SERVER)).containsExactlyInAnyOrderElementsOf(order);
+        assertThat(upwardUses(SERVER, order)).isEmpty();
     }
 
     @Test
-    void dependenciesPointOneWay() {
-        for (int at = 0; at < ORDER.size(); at++) {
-            noClasses()
-                    .that()
-                    .resideInAnyPackage(packages(ORDER.subList(at, at + 1)))
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(packages(ORDER.subList(0, at)))
-                    .orShould()
-                    .dependOnClassesThat()
-                    .resideInAPackage(ROOT)
-                    .check(SERVER);
-        }
+    void theClientLibrarysPackagesUseOnlyThoseBelowThem() throws IOException {
+        List<String> order = tableUnder("### The client library", "dev.odradek");
+
+        assertThat(packagesOf(CLIENTS)).containsAll(order).allMatch(name -> rowOf(name, order) >= 0);
+        assertThat(upwardUses(CLIENTS, order)).containsExactly("OffsetMessages uses OffsetAndMetadata");
     }
 
     @Test
-    void everyPackageHasAPlaceInTheOrder() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackage(ROOT)
+    void theClientLibraryHasOnlyTheDocumentedCycles() {
+        slices().matching("dev.odradek.(**)")
                 .should()
-                .resideOutsideOfPackages(packages(ORDER))
-                .check(SERVER);
+                .beFreeOfCycles()
+                .ignoreDependency(OffsetMessages.class, OffsetAndMetadata.class)
+                .ignoreDependency(resideInAPackage("..common"), resideInAPackage("..common.errors"))
+                .ignoreDependency(resideInAPackage("..producer"), resideInAPackage("..producer.internals"))
+                .ignoreDependency(resideInAPackage("..protocol"), resideInAPackage("..protocol.message"))
+                .check(CLIENTS);
     }
 
     @Test
@@ -95,5 +79,42 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.zookeeper..", "org.apache.curator..")
                 .check(SERVER);
+    }
+
+    private static JavaClasses moduleOf(Class<?> member) {
+        return new ClassFileImporter()
+                .importUrl(member.getProtectionDomain().getCodeSource().getLocation());
+    }
+
+    /** The packages in the first column of the table that follows a heading. */
+    private static List<String> tableUnder(String heading, String root) throws IOException {
+        return Files.readAllLines(Path.of("../docs/architecture.md")).stream()
+                .dropWhile(line -> !line.equals(heading))
+                .dropWhile(line -> !line.startsWith("| `"))
+                .takeWhile(line -> line.startsWith("| `"))
+                .map(line -> root + "." + line.split("`", -1)[1])
+                .toList();
+    }
+
+    private static Set<String> packagesOf(JavaClasses module) {
+        return new TreeSet<>(module.stream().map(JavaClass::getPackageName).toList());
+    }
+
+    private static Set<String> upwardUses(JavaClasses module, List<String> order) {
+        Set<String> uses = new TreeSet<>();
+        for (JavaClass user : module) {
+            int row = rowOf(user.getPackageName(), order);
+            user.getDirectDependenciesFromSelf().stream()
+                    .map(use -> use.getTargetClass().getBaseComponentType())
+                    .filter(used -> module.contain(used.getName()) && rowOf(used.getPackageName(), order) < row)
+                    .forEach(used -> uses.add(user.getSimpleName() + " uses " + used.getSimpleName()));
+        }
+        return uses;
+    }
+
+    /** A package without a row of its own has its parent's, or -1. */
+    private static int rowOf(String name, List<String> order) {
+        int dot = name.lastIndexOf('.');
+        return order.contains(name) || dot < 0 ? order.indexOf(name) : rowOf(name.substring(0, dot), order);
     }
 }

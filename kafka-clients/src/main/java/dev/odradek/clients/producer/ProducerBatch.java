@@ -80,10 +80,6 @@ final class ProducerBatch {
         return sizeInBytes;
     }
 
-    synchronized int recordCount() {
-        return builder.recordCount();
-    }
-
     TopicPartition partition() {
         return partition;
     }

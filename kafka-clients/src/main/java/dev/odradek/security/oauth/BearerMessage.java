@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * A client's first message, after RFC 7628: {@code n,a=USER,^Aauth=Bearer TOKEN^Akey=value^A^A}. The user, whom the
  * client claims to be, is mostly empty.
  */
-public record BearerMessage(String user, String token, Map<String, String> extensions) {
+public record BearerMessage(String user, String token) {
     private static final String SEPARATOR = "\u0001";
     static final String ACKNOWLEDGEMENT = SEPARATOR;
     private static final String TOKEN_KEY = "auth";
@@ -36,12 +36,9 @@ public record BearerMessage(String user, String token, Map<String, String> exten
             }
         }
         Matcher credentials = CREDENTIALS.matcher(pairs.getOrDefault(TOKEN_KEY, ""));
-        pairs.remove(TOKEN_KEY);
         String user =
                 whole.group(1) == null ? "" : whole.group(1).replace("=2C", ",").replace("=3D", "=");
-        return credentials.matches()
-                ? Optional.of(new BearerMessage(user, credentials.group(1), pairs))
-                : Optional.empty();
+        return credentials.matches() ? Optional.of(new BearerMessage(user, credentials.group(1))) : Optional.empty();
     }
 
     static byte[] encode(String token, Map<String, String> extensions) {

@@ -8,18 +8,18 @@ import dev.odradek.server.auth.Access;
 import dev.odradek.server.auth.ResourceOperations;
 
 /** What a caller may do with a resource, as responses show it: a bit for each operation's code. */
-final class AuthorizedOperations {
+public final class AuthorizedOperations {
     private AuthorizedOperations() {}
 
-    static int onTopic(Access access, String name) {
+    public static int onTopic(Access access, String name) {
         return bits(access, ResourceType.TOPIC, name);
     }
 
-    static int onGroup(Access access, String groupId) {
+    public static int onGroup(Access access, String groupId) {
         return bits(access, ResourceType.GROUP, groupId);
     }
 
-    static int onCluster(Access access) {
+    public static int onCluster(Access access) {
         return access.allowsOnCluster(DESCRIBE) ? bits(access, ResourceType.CLUSTER, Access.CLUSTER) : 0;
     }
 

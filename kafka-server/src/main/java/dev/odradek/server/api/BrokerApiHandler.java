@@ -8,7 +8,7 @@ import dev.odradek.server.auth.Permission;
 import dev.odradek.server.network.RequestContext;
 
 /** Serves an API that brokers use among themselves. */
-interface BrokerApiHandler<Q extends Request<R>, R extends Message> extends ApiHandler<Q, R> {
+public interface BrokerApiHandler<Q extends Request<R>, R extends Message> extends ApiHandler<Q, R> {
     @Override
     default Permission permission(Q request, int version) {
         return Permission.onCluster(CLUSTER_ACTION);

@@ -10,10 +10,10 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** For requests about several groups or transactions, in which the refusal of one leaves the others alone. */
-final class EachEntry {
+public final class EachEntry {
     private EachEntry() {}
 
-    static <G, A> CompletableFuture<List<A>> answer(
+    public static <G, A> CompletableFuture<List<A>> answer(
             List<G> entries, Function<G, CompletableFuture<A>> ask, BiFunction<G, ErrorCode, A> refuse) {
         List<CompletableFuture<A>> answers = new ArrayList<>();
         for (G entry : entries) {

@@ -320,35 +320,11 @@ public final class LogStore {
         directories.forEach(LogDirectory::abandon);
     }
 
-    void writeBacklogs() throws IOException {
-        for (LogDirectory directory : directories) {
-            directory.busyLogs().writeBacklogs();
-        }
-    }
-
-    void syncClosedSegments() throws IOException {
-        for (LogDirectory directory : directories) {
-            directory.busyLogs().syncClosedSegments();
-        }
-    }
-
-    void writeCheckpoints() throws IOException {
-        for (LogDirectory directory : directories) {
-            directory.writeCheckpointsIfChanged();
-        }
-    }
-
-    void applyRetention() throws IOException {
-        for (PartitionLog log : logs()) {
-            log.applyRetention(clockMs.getAsLong());
-        }
-    }
-
     void expireProducers() {
         producerBudget.sweep(logs(), clockMs.getAsLong());
     }
 
-    private List<LogDirectory> online() {
+    List<LogDirectory> online() {
         return directories.stream().filter(LogDirectory::isOnline).toList();
     }
 

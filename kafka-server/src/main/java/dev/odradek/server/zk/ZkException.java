@@ -1,5 +1,7 @@
 package dev.odradek.server.zk;
 
+import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
 import java.util.List;
 import java.util.Objects;
 import org.apache.zookeeper.KeeperException;
@@ -64,5 +66,10 @@ public final class ZkException extends RuntimeException {
             case AUTHFAILED, CONNECTIONLOSS, SESSIONEXPIRED, SESSIONMOVED, OPERATIONTIMEOUT, REQUESTTIMEOUT -> true;
             default -> false;
         };
+    }
+
+    /** What a client hears when its request failed for this reason. */
+    public RefusedException asRefusal() {
+        return new RefusedException(ErrorCode.REQUEST_TIMED_OUT, "ZooKeeper failed: " + getMessage());
     }
 }

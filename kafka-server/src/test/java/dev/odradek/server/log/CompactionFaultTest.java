@@ -107,7 +107,7 @@ class CompactionFaultTest extends CompactionFixture {
             case "truncation" -> logs.log.truncateTo(3);
             case "retention" -> {
                 logs.log.advanceStartOffset(3);
-                logs.store.applyRetention();
+                logs.applyRetention();
             }
             default -> recreate();
         }

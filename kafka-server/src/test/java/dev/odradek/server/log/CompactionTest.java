@@ -179,7 +179,7 @@ class CompactionTest extends CompactionFixture {
         assertThat(Files.getLastModifiedTime(logs.file(FileKind.LOG, 0)).toMillis())
                 .isEqualTo(writtenMs);
         logs.nowMs += 1001;
-        logs.store.applyRetention();
+        logs.applyRetention();
         assertThat(logs.log.startOffset()).isEqualTo(5);
     }
 

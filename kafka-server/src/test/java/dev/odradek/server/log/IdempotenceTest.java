@@ -73,7 +73,7 @@ class IdempotenceTest extends LogFixture {
         send(0, 0);
         logs.log.setHighWatermark(2);
         logs.nowMs += 59_999;
-        logs.store.applyRetention();
+        logs.applyRetention();
         assertThat(logs.restart(false).startOffset()).isEqualTo(2);
         assertThat(send(0, 0).duplicate()).isTrue();
         logs.nowMs += 1;
@@ -87,7 +87,7 @@ class IdempotenceTest extends LogFixture {
         send(0, 0);
         logs.append(0, "from another producer");
         logs.restart(false).setHighWatermark(3);
-        logs.store.applyRetention();
+        logs.applyRetention();
         assertThat(logs.restart(false).startOffset()).isEqualTo(2);
         assertThat(send(0, 0).duplicate()).isTrue();
     }

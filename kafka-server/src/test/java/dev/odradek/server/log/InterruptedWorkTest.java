@@ -157,7 +157,7 @@ class InterruptedWorkTest extends CompactionFixture {
         settle();
         Path obstacle = Files.createDirectory(Disk.withEnding(logs.file(FileKind.SNAPSHOT, 1), Disk.TEMPORARY));
         logs.log.advanceStartOffset(1);
-        logs.store.applyRetention();
+        logs.applyRetention();
         assertThat(logs.offsetsOnDisk(FileKind.LOG)).containsExactly(1L);
         Files.delete(obstacle);
         logs.runChores();

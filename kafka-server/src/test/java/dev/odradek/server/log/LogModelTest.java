@@ -137,7 +137,7 @@ class LogModelTest extends LogFixture {
     private void applyRetention() throws IOException {
         long highWatermark = anyOffset();
         logs.log.setHighWatermark(highWatermark);
-        logs.store.applyRetention();
+        logs.applyRetention();
         if (logs.log.startOffset() != startOffset) {
             startOffset = logs.log.startOffset();
             model.removeIf(batch -> batch.offset() < startOffset);

@@ -190,7 +190,7 @@ class LogMoveTest extends MoveFixture {
                 switch (random.nextInt(30)) {
                     case 0, 1, 2 -> logs.log.truncateTo(Math.max(inside, logs.log.endOffset() - 15));
                     case 3 -> logs.log.advanceStartOffset(inside);
-                    case 4, 5 -> logs.store.applyRetention();
+                    case 4, 5 -> logs.applyRetention();
                     case 6 -> logs.log.restartAt(logs.log.endOffset() + random.nextInt(3));
                     case 7 -> logs.restart(random.nextBoolean());
                     case 8 -> logs.runChores();

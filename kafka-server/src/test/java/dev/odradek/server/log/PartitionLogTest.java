@@ -123,7 +123,10 @@ class PartitionLogTest extends LogFixture {
         LogSlice slice = log.read(0, NO_LIMIT, 1 << 20, true);
         EmbeddedChannel channel = new EmbeddedChannel();
         WireWriter.writeResponse(
-                channel, new RequestHeader(ApiKey.FETCH, 4, 1, null), (out, version) -> slice.writeTo(out));
+                channel,
+                new RequestHeader(ApiKey.FETCH, 4, 1, null),
+                (out, version) -> slice.writeTo(out),
+                error -> {});
         channel.flush();
         slice.release();
         logs.store.delete(log.id());

@@ -28,8 +28,8 @@ class RetentionTest extends LogFixture {
         List<Long> moves = new ArrayList<>();
         log.onStartOffsetMoved(() -> moves.add(log.startOffset()));
         logs.appendMany(35);
-        logs.store.applyRetention();
-        logs.store.applyRetention();
+        logs.applyRetention();
+        logs.applyRetention();
         assertThat(moves).containsExactly(20L);
         assertThat(logs.readOffsets()).isEqualTo(range(20, 35));
         assertRefused(ErrorCode.OFFSET_OUT_OF_RANGE, () -> log.read(19, NO_LIMIT, 1, true));
@@ -41,11 +41,11 @@ class RetentionTest extends LogFixture {
         logs.appendMany(25);
         log.setHighWatermark(19);
         logs.nowMs += 1001;
-        logs.store.applyRetention();
+        logs.applyRetention();
         assertThat(log.startOffset()).isEqualTo(10);
 
         log.setHighWatermark(25);
-        logs.store.applyRetention();
+        logs.applyRetention();
         assertThat(logs.offsetsOnDisk(FileKind.LOG)).containsExactly(25L);
         assertThat(logs.restart(false).endOffset()).isEqualTo(25);
         assertThat(Disk.namesIn(logs.file(""))).noneMatch(FileKind::isLeftOver);
@@ -56,10 +56,10 @@ class RetentionTest extends LogFixture {
         PartitionLog log = logs.start("log.retention.ms", "1000");
         log.appendAsLeader(batch(Long.MAX_VALUE, "future"), 0, logs.nowMs);
         log.setHighWatermark(1);
-        logs.store.applyRetention();
+        logs.applyRetention();
         assertThat(log.startOffset()).isZero();
         logs.nowMs += 1001;
-        logs.store.applyRetention();
+        logs.applyRetention();
         assertThat(log.startOffset()).isOne();
     }
 
@@ -68,13 +68,13 @@ class RetentionTest extends LogFixture {
         logs.start("log.retention.ms", "1").configure(logs.config().topicSettings(Map.of("cleanup.policy", "compact")));
         logs.appendMany(3);
         logs.nowMs += 1000;
-        logs.store.applyRetention();
+        logs.applyRetention();
         assertThat(logs.log.rules().keysRequired()).isTrue();
         logs.stop(true);
 
         logs.store = LogStore.lock(logs.config(), () -> logs.nowMs, logs.openFiles);
         logs.store.recover(0, "cluster");
-        logs.store.applyRetention();
+        logs.applyRetention();
         assertThat(logs.offsetsOnDisk(FileKind.LOG)).containsExactly(0L);
     }
 
@@ -83,7 +83,7 @@ class RetentionTest extends LogFixture {
         PartitionLog log = logs.start("log.retention.bytes", "0", "log.segment.delete.delay.ms", "0");
         logs.appendMany(3);
         LogSlice slice = log.read(0, NO_LIMIT, 1000, true);
-        logs.store.applyRetention();
+        logs.applyRetention();
         await().until(() -> !Files.exists(Disk.withEnding(logs.file(FileKind.LOG, 0), ".deleted")));
         assertThat(logs.file(FileKind.LOG, 0)).doesNotExist();
         assertThat(RecordBatch.split(bytesOf(slice))).hasSize(3).allMatch(RecordBatch::hasValidCrc);

@@ -84,9 +84,23 @@ final class TestLogs implements AutoCloseable {
     }
 
     void runChores() throws IOException {
-        store.writeBacklogs();
-        store.syncClosedSegments();
-        store.writeCheckpoints();
+        writeBacklogs();
+        for (LogDirectory directory : store.online()) {
+            directory.busyLogs().syncClosedSegments();
+            directory.writeCheckpointsIfChanged();
+        }
+    }
+
+    void writeBacklogs() throws IOException {
+        for (LogDirectory directory : store.online()) {
+            directory.busyLogs().writeBacklogs();
+        }
+    }
+
+    void applyRetention() throws IOException {
+        for (PartitionLog each : store.logs()) {
+            each.applyRetention(nowMs);
+        }
     }
 
     Appended append(int epoch, String... values) {

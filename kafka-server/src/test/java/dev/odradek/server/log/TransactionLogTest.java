@@ -69,7 +69,7 @@ class TransactionLogTest extends LogFixture {
         logs.start();
         write(1, 0, true);
         end(1, 0, false, 0);
-        logs.store.writeBacklogs();
+        logs.writeBacklogs();
         logs.stop(false);
         assertThat(AbortIndex.read(logs.file(FileKind.TRANSACTION_INDEX, 0))).hasSize(1);
         Files.write(logs.file(FileKind.LOG, 0), new byte[0]);
@@ -148,7 +148,7 @@ class TransactionLogTest extends LogFixture {
                 logs.restart(true);
             }
             case 1 -> logs.runChores();
-            case 2 -> logs.store.writeBacklogs();
+            case 2 -> logs.writeBacklogs();
             case 3 -> {
                 model.subList(Math.max(0, model.size() - random.nextInt(50)), model.size())
                         .clear();
@@ -156,7 +156,7 @@ class TransactionLogTest extends LogFixture {
             }
             case 4 -> {
                 // A power cut, which may tear any index that was written since the last sync.
-                logs.store.writeBacklogs();
+                logs.writeBacklogs();
                 long synced = logs.log.files().recoveryPoint();
                 logs.stop(false);
                 for (long base : logs.offsetsOnDisk(FileKind.TRANSACTION_INDEX)) {
