@@ -60,7 +60,7 @@ final class Benchmark implements Runnable {
             results.keepOtherRows();
         }
         System.out.printf(
-                "%d cores, Java %s, data in %s; %d s warm-up, %d samples of %d s, %d round(s)%n",
+                "%d cores, Java %s, data in %s; up to %d s of warm-up, %d samples of %d s, %d round(s)%n",
                 Runtime.getRuntime().availableProcessors(),
                 Runtime.version(),
                 System.getProperty("java.io.tmpdir"),

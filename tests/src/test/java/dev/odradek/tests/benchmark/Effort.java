@@ -9,14 +9,17 @@ final class Effort {
     /** The data to compact must fit in one segment. */
     private static final double MAX_SCALE = 2;
 
-    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Load before a cluster's first row.")
-    int warmUpS = 45;
+    @Option(
+            names = "--warm-up",
+            paramLabel = "SECONDS",
+            description = "The longest wait for the JIT compilers in a cluster's first row.")
+    int warmUpS = 120;
 
     @Option(
             names = "--row-warm-up",
             paramLabel = "SECONDS",
-            description = "Load before each later row, up to --warm-up.")
-    int rowWarmUpS = 8;
+            description = "The same in each later row, up to --warm-up.")
+    int rowWarmUpS = 40;
 
     @Option(names = "--seconds", paramLabel = "SECONDS", description = "The length of one sample of a steady load.")
     int windowS = 2;

@@ -8,10 +8,11 @@ import java.util.Map;
 record NioRow(String name) implements Row {
     @Override
     public List<Figure> measure(Trial trial) {
-        if (trial.server() == Implementation.ODRADEK) {
-            trial.newBrokers(
-                    trial.ownBrokers(3).withEnvironment("KAFKA_OPTS", "-Dio.netty.transport.noNative=true"), Map.of());
+        if (trial.server() != Implementation.ODRADEK) {
+            return Traffic.STANDARD.measure(trial, name);
         }
+        trial.newBrokers(
+                trial.ownBrokers(3).withEnvironment("KAFKA_OPTS", "-Dio.netty.transport.noNative=true"), Map.of());
         List<Figure> figures = Traffic.STANDARD.measure(trial, name);
         trial.close();
         return figures;

@@ -28,7 +28,6 @@ final class Rows {
             CrowdRow.rebalance("rebalance", 100),
             CrowdRow.producers("1000-connections", 334, 6, 1_000),
             CrowdRow.producers("50-producers", 50, 600, 100),
-
             new TopicsListRow("topics-list"),
             new ConsoleRow("console", 1_000_000),
             new ClientRow("stack-produce", Traffic.produce(100), true),

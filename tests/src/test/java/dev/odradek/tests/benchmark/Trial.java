@@ -113,7 +113,7 @@ final class Trial implements AutoCloseable {
                 .args(threeBrokers().with(Map.of()).entrySet());
     }
 
-    /** A cluster's first load gets the long warm-up, and each later one the row's. */
+    /** A cluster's first load may take longer to warm up than the later ones. */
     List<Window> watch(Program load) {
         int warmUpS = warm ? Math.min(effort.warmUpS, effort.rowWarmUpS) : effort.warmUpS;
         warm = true;

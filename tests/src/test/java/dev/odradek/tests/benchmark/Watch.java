@@ -9,14 +9,16 @@ import dev.odradek.tests.harness.RunningProgram;
 import dev.odradek.tests.harness.Server;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Lets a load program warm up, and then cuts its run into windows. {@link Marks} is the program's side. */
-record Watch(List<Server> brokers, int warmUpS, int windowS, int windows) {
+record Watch(List<Server> brokers, int warmUpLimitS, int windowS, int windows) {
     private record Spent(long brokerCpuNs, long clientCpuNs) {}
 
     List<Window> run(Program program) {
@@ -41,16 +43,23 @@ record Watch(List<Server> brokers, int warmUpS, int windowS, int windows) {
     private List<Spent> mark(RunningProgram load) {
         List<Spent> spent = new ArrayList<>();
         try (OutputStream marks = load.stdin()) {
+            new WarmUp(pids(load), warmUpLimitS).await();
             while (spent.size() <= windows) {
-                SECONDS.sleep(spent.isEmpty() ? warmUpS : windowS);
+                SECONDS.sleep(spent.isEmpty() ? 0 : windowS);
                 marks.write('\n');
                 marks.flush();
                 spent.add(new Spent(cpuNs(brokers), load.cpuNs()));
             }
-        } catch (IOException | InterruptedException e) {
+        } catch (IOException | UncheckedIOException | InterruptedException e) {
             throw new AssertionError("The load ended early: " + load.output(), e);
         }
         return spent;
+    }
+
+    private List<Long> pids(RunningProgram load) {
+        return Stream.concat(brokers.stream().map(Server::process), Stream.of(load))
+                .map(RunningProgram::pid)
+                .toList();
     }
 
     static long cpuNs(List<Server> servers) {
