@@ -82,26 +82,15 @@ public final class RecordBatch {
 
     /**
      * The whole batches among the readable bytes. A fetch may end in part of a batch, which is left out. Refuses
-     * impossible lengths and other formats, but checks no CRC.
-     */
-    public static List<RecordBatch> split(ByteBuf batches) {
-        return split(batches, false);
-    }
-
-    /**
-     * As {@link #split(ByteBuf)}, but entries of formats 0 and 1 are among the views. Such a view answers only for its
-     * place, its size and its magic byte; a LegacyEntry made from it tells the rest.
+     * impossible lengths and unknown formats, but checks no CRC. The view of an entry of format 0 or 1 answers only for
+     * its place, its size and its magic byte; a LegacyEntry made from it tells the rest.
      */
     public static List<RecordBatch> splitAnyFormat(ByteBuf batches) {
-        return split(batches, true);
-    }
-
-    private static List<RecordBatch> split(ByteBuf batches, boolean anyFormat) {
         List<RecordBatch> whole = new ArrayList<>();
         int at = batches.readerIndex();
         while (batches.writerIndex() - at > MAGIC_AT) {
             RecordBatch batch = new RecordBatch(batches, at);
-            if (!(anyFormat && batch.isOlderFormat() && batch.sizeInBytes() >= SMALLEST_ENTRY_BYTES)) {
+            if (!(batch.isOlderFormat() && batch.sizeInBytes() >= SMALLEST_ENTRY_BYTES)) {
                 batch.requireFormat();
             }
             if (batch.sizeInBytes() > batches.writerIndex() - at) {

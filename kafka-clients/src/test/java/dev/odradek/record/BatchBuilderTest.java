@@ -65,10 +65,11 @@ class BatchBuilderTest {
             builder.append(1, null, VALUE);
             builder.close();
         }
-        assertThat(RecordBatch.split(bytes))
+        assertThat(RecordBatch.splitAnyFormat(bytes))
                 .extracting(RecordBatch::compression)
                 .containsExactly(Compression.values());
-        assertThat(RecordBatch.split(bytes.slice(0, bytes.readableBytes() - 1))).hasSize(4);
+        assertThat(RecordBatch.splitAnyFormat(bytes.slice(0, bytes.readableBytes() - 1)))
+                .hasSize(4);
     }
 
     @Test

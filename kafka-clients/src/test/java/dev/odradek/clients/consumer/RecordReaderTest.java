@@ -135,8 +135,9 @@ class RecordReaderTest {
         write(0, -1, "0");
         write(0, -1, "1");
         ByteBuf gone = log.copy();
-        var batches =
-                List.of(RecordBatch.split(log).get(0), RecordBatch.split(gone).get(1));
+        var batches = List.of(
+                RecordBatch.splitAnyFormat(log).get(0),
+                RecordBatch.splitAnyFormat(gone).get(1));
         gone.release();
         positions.assign(Set.of(PARTITION));
         prefetched.add(new Fetched(positions.seek(PARTITION, 0, Optional.empty()), log.retain(), batches, List.of()));

@@ -74,7 +74,8 @@ class TransactionsTest {
                 .partitionData()
                 .get(0)
                 .records();
-        RecordBatch batch = RecordBatch.split(requireNonNull(records).buffer()).get(0);
+        RecordBatch batch =
+                RecordBatch.splitAnyFormat(requireNonNull(records).buffer()).get(0);
         assertThat(batch.isTransactional()).isTrue();
         call.answer(new ProduceResponse()
                 .responses(List.of(new ProduceResponse.Topic()

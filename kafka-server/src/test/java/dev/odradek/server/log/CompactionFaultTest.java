@@ -160,7 +160,7 @@ class CompactionFaultTest extends CompactionFixture {
         }
         reader.join();
         assertThat(texts()).containsExactly("kept=1", "a=19");
-        assertThat(recordsOf(RecordBatch.split(bytesOf(held)).get(1)))
+        assertThat(recordsOf(RecordBatch.splitAnyFormat(bytesOf(held)).get(1)))
                 .extracting(Seen::text)
                 .containsExactly("a=first");
     }

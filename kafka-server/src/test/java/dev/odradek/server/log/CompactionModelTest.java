@@ -155,7 +155,7 @@ class CompactionModelTest extends CompactionFixture {
     }
 
     private static int wholeBytesBelow(Path segment, long offset) throws IOException {
-        return RecordBatch.split(Unpooled.wrappedBuffer(Files.readAllBytes(segment))).stream()
+        return RecordBatch.splitAnyFormat(Unpooled.wrappedBuffer(Files.readAllBytes(segment))).stream()
                 .filter(batch -> batch.lastOffset() < offset)
                 .mapToInt(RecordBatch::sizeInBytes)
                 .sum();

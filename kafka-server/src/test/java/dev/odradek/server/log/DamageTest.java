@@ -271,7 +271,7 @@ class DamageTest extends CompactionFixture {
     }
 
     private List<Long> offsetsFrom(long offset) {
-        return RecordBatch.split(TestLogs.bytesOf(logs.log.read(offset, NO_LIMIT, 100_000, true))).stream()
+        return RecordBatch.splitAnyFormat(TestLogs.bytesOf(logs.log.read(offset, NO_LIMIT, 100_000, true))).stream()
                 .map(RecordBatch::baseOffset)
                 .toList();
     }

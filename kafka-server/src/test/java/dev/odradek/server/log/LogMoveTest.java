@@ -76,7 +76,7 @@ class LogMoveTest extends MoveFixture {
         finish(moveTo(second));
         original.chores().deleteNow();
         ByteBuf bytes = bytesOf(slice);
-        assertThat(RecordBatch.split(bytes)).hasSize(5).allMatch(RecordBatch::hasValidCrc);
+        assertThat(RecordBatch.splitAnyFormat(bytes)).hasSize(5).allMatch(RecordBatch::hasValidCrc);
     }
 
     @ParameterizedTest

@@ -86,7 +86,7 @@ class RetentionTest extends LogFixture {
         logs.applyRetention();
         await().until(() -> !Files.exists(Disk.withEnding(logs.file(FileKind.LOG, 0), ".deleted")));
         assertThat(logs.file(FileKind.LOG, 0)).doesNotExist();
-        assertThat(RecordBatch.split(bytesOf(slice))).hasSize(3).allMatch(RecordBatch::hasValidCrc);
+        assertThat(RecordBatch.splitAnyFormat(bytesOf(slice))).hasSize(3).allMatch(RecordBatch::hasValidCrc);
     }
 
     @Test
@@ -113,7 +113,7 @@ class RetentionTest extends LogFixture {
         while (!writer.isDone()) {
             long offset = log.startOffset();
             try {
-                for (RecordBatch batch : RecordBatch.split(bytesOf(log.read(offset, NO_LIMIT, 1000, true)))) {
+                for (RecordBatch batch : RecordBatch.splitAnyFormat(bytesOf(log.read(offset, NO_LIMIT, 1000, true)))) {
                     assertThat(batch.baseOffset()).isEqualTo(offset++);
                     assertThat(batch.hasValidCrc()).isTrue();
                 }

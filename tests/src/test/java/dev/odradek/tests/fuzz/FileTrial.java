@@ -172,7 +172,7 @@ final class FileTrial implements Target.Trial {
             ByteBuf bytes = slice.copy(ByteBufAllocator.DEFAULT);
             try {
                 if (!segmentChanged) {
-                    RecordBatch batch = RecordBatch.split(bytes).get(0);
+                    RecordBatch batch = RecordBatch.splitAnyFormat(bytes).get(0);
                     assertThat(batch.hasValidCrc()).isTrue();
                     assertThat(offset).isBetween(batch.baseOffset(), batch.lastOffset());
                 }

@@ -101,7 +101,7 @@ class RetentionIT {
                 .map(record -> new String(record.value(), UTF_8))
                 .containsExactly(value);
         try (Wire leader = new Wire(cluster.broker(0))) {
-            assertThat(RecordBatch.split(BufferRecords.bytesOf(
+            assertThat(RecordBatch.splitAnyFormat(BufferRecords.bytesOf(
                             leader.fetchOne(fetch(topic, at(0))).records())))
                     .map(RecordBatch::compression)
                     .containsExactly(stored);

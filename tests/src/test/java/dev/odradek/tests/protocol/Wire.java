@@ -166,7 +166,7 @@ public final class Wire implements AutoCloseable {
 
     public static List<String> valuesIn(FetchResponse.Partition fetched) {
         List<String> values = new ArrayList<>();
-        for (RecordBatch batch : RecordBatch.split(BufferRecords.bytesOf(fetched.records()))) {
+        for (RecordBatch batch : RecordBatch.splitAnyFormat(BufferRecords.bytesOf(fetched.records()))) {
             for (RecordCursor record = new RecordCursor().reset(batch); record.next(); ) {
                 values.add(new String(record.value(), UTF_8));
             }

@@ -127,7 +127,7 @@ class ReplicaVerificationIT {
     /** Renews the checksum too, so that the replica is sound in itself. */
     private static void changeLastValue(Path segment) throws IOException {
         byte[] bytes = Folders.read(segment);
-        List<RecordBatch> batches = RecordBatch.split(Unpooled.wrappedBuffer(bytes));
+        List<RecordBatch> batches = RecordBatch.splitAnyFormat(Unpooled.wrappedBuffer(bytes));
         RecordBatch last = batches.get(batches.size() - 1);
         bytes[bytes.length - 2] = 'x';
         last.setProducer(last.producerId(), last.producerEpoch(), last.baseSequence());
