@@ -162,7 +162,7 @@ class TlsContextTest {
         assertThat(renewable.renewed()).isSameAs(first);
 
         Certified next = authority.issue("CN=alice");
-        Files.copy(Path.of(next.keySettings(PEM).get(LOCATION)), file, REPLACE_EXISTING);
+        Files.copy(next.pemFile(), file, REPLACE_EXISTING);
         assertThat(renewable.renewed().certificates()).containsExactly(next.certificate());
     }
 

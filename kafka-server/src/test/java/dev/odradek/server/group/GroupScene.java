@@ -67,12 +67,17 @@ final class GroupScene {
         run(group.restore(stored, nowMs));
     }
 
-    /** Makes a stable group of new clients, led by the first. Each is assigned its own name. */
-    void form(Client... clients) {
+    /** New clients join one generation, led by the first, and have yet to sync. */
+    void announce(Client... clients) {
         Arrays.stream(clients).forEach(Client::join);
         if (clients.length > 1) {
             clients[0].join();
         }
+    }
+
+    /** Makes a stable group of new clients, led by the first. Each is assigned its own name. */
+    void form(Client... clients) {
+        announce(clients);
         Arrays.stream(clients).forEach(client -> client.sync(clients));
         settleStores(NONE);
         assertThat(clients).allSatisfy(client -> assertThat(client.assignment()).isEqualTo(client.name));

@@ -1,5 +1,6 @@
 package dev.odradek.server.login;
 
+import static dev.odradek.server.login.SaslBrokers.PATIENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -27,102 +28,42 @@ import dev.odradek.protocol.message.ApiVersionsRequest;
 import dev.odradek.protocol.message.CreateTopicsRequest;
 import dev.odradek.protocol.message.MetadataRequest;
 import dev.odradek.protocol.message.SaslAuthenticateResponse;
-import dev.odradek.security.sasl.Scram;
-import dev.odradek.server.Broker;
-import dev.odradek.server.metadata.BrokerInfo;
-import dev.odradek.server.metadata.ClusterView;
-import dev.odradek.server.zk.ConfigStore;
-import dev.odradek.server.zk.TestZooKeeper;
-import dev.odradek.server.zk.ZkClient;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/**
- * Two brokers that log in to each other by SCRAM. Sessions last an hour on USERS and half a second on BRIEF. HASTY allows
- * no time for a login, and OPEN has no SASL.
- */
 class LoginTest {
-    private static final String PLAIN = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
-    private static final String SCRAM = "org.apache.kafka.common.security.scram.ScramLoginModule required ";
     private static final String ALICE = "\0alice\0sécret";
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
-    private static final TestZooKeeper ZOOKEEPER = new TestZooKeeper();
-    private static final List<Broker> BROKERS = new ArrayList<>();
 
-    @TempDir
-    static Path folder;
-
-    private static ClusterView cluster;
+    @AutoClose
+    private static SaslBrokers brokers;
 
     @BeforeAll
-    static void start() {
-        try (ZkClient zk = ZkClient.connect(ZOOKEEPER.config())) {
-            new StoredCredentials(new ConfigStore(zk))
-                    .alter("broker", Map.of(Scram.SHA_512, Scram.SHA_512.credential("peer", 4100)), Set.of());
-        }
-        BROKERS.add(startBroker(0));
-        BROKERS.add(startBroker(1));
-        for (Broker broker : BROKERS) {
-            cluster = broker.when(view -> view.brokers().size() == 2, PATIENCE.toMillis())
-                    .join();
-        }
-    }
-
-    private static Broker startBroker(int id, String... more) {
-        String users = PLAIN + "user_alice=\"sécret\" user_bob=\"b\";";
-        Stream<String> lines = Stream.of(
-                "broker.id=" + id,
-                "log.dirs=" + folder.resolve("broker-" + id),
-                "controlled.shutdown.enable=false",
-                "listeners=USERS://127.0.0.1:0,BRIEF://127.0.0.1:0,HASTY://127.0.0.1:0,OPEN://127.0.0.1:0",
-                "listener.security.protocol.map=USERS:SASL_PLAINTEXT,BRIEF:SASL_PLAINTEXT,HASTY:SASL_PLAINTEXT,OPEN:PLAINTEXT",
-                "inter.broker.listener.name=USERS",
-                "sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-512",
-                "sasl.mechanism.inter.broker.protocol=SCRAM-SHA-512",
-                "sasl.server.login.timeout.ms=600000",
-                "connection.failed.authentication.delay.ms=1",
-                "connections.max.reauth.ms=3600000",
-                "listener.name.users.plain.sasl.jaas.config=" + users,
-                "listener.name.users.scram-sha-512.sasl.jaas.config=" + SCRAM + "username=broker password=peer;",
-                "listener.name.brief.plain.sasl.jaas.config=" + users,
-                "listener.name.brief.plain.connections.max.reauth.ms=500",
-                "listener.name.hasty.sasl.enabled.mechanisms=SCRAM-SHA-256",
-                "listener.name.hasty.sasl.server.login.timeout.ms=1");
-        String[] settings = Stream.concat(lines, Stream.of(more))
-                .flatMap(line -> Stream.of(line.split("=", 2)))
-                .toArray(String[]::new);
-        return Broker.start(ZOOKEEPER.config(settings), reason -> {});
-    }
-
-    @AfterAll
-    static void stop() {
-        BROKERS.forEach(Broker::close);
+    static void start(@TempDir Path folder) {
+        brokers = new SaslBrokers(folder);
     }
 
     @Test
     void aCredentialWorksOnEveryBrokerFromItsCreationToItsDeletion() throws Exception {
         String name = "zoë/a,b=2C c";
-        Map<String, Object> user = client("USERS", "SCRAM-SHA-512", name, "pässwörd€,");
+        Map<String, Object> user = brokers.client("USERS", "SCRAM-SHA-512", name, "pässwörd€,");
         var info = new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4100);
         var deletion = new UserScramCredentialDeletion(name, info.mechanism());
-        try (Admin admin = Admin.create(client("USERS", "PLAIN", "alice", "sécret"))) {
+        try (Admin admin = Admin.create(brokers.client("USERS", "PLAIN", "alice", "sécret"))) {
             var upsertion = new UserScramCredentialUpsertion(name, info, "pässwörd€,");
             assertThatThrownBy(admin.alterUserScramCredentials(List.of(upsertion, deletion))
                             .all()::get)
@@ -134,8 +75,8 @@ class LoginTest {
                             .get()
                             .credentialInfos())
                     .containsExactly(info);
-            for (int id = 0; id < BROKERS.size(); id++) {
-                user.put("bootstrap.servers", "127.0.0.1:" + port(id, "USERS"));
+            for (int id = 0; id < 2; id++) {
+                user.put("bootstrap.servers", "127.0.0.1:" + brokers.port(id, "USERS"));
                 await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> topics(user));
             }
 
@@ -151,7 +92,7 @@ class LoginTest {
     void anUnknownUserIsToldTheSameAsOneWithAWrongPassword(String mechanism, String known) {
         List<String> messages = new ArrayList<>();
         for (String name : List.of(known, "nobody")) {
-            assertThatThrownBy(() -> topics(client("USERS", mechanism, name, "hunter2")))
+            assertThatThrownBy(() -> topics(brokers.client("USERS", mechanism, name, "hunter2")))
                     .cause()
                     .isInstanceOf(SaslAuthenticationException.class)
                     .hasMessageNotContaining("hunter2")
@@ -170,27 +111,27 @@ class LoginTest {
 
     @Test
     void aClientOnTheWrongPortOrWithTheWrongMechanismIsToldTheRemedy() {
-        assertThatThrownBy(() -> topics(Map.of("bootstrap.servers", "127.0.0.1:" + port(0, "USERS"))))
+        assertThatThrownBy(() -> topics(Map.of("bootstrap.servers", "127.0.0.1:" + brokers.port(0, "USERS"))))
                 .hasCauseInstanceOf(IllegalSaslStateException.class)
                 .hasMessageContaining("SASL_PLAINTEXT, sasl.mechanism to one of [PLAIN, SCRAM-SHA-512]");
-        assertThatThrownBy(() -> topics(client("OPEN", "PLAIN", "alice", "sécret")))
+        assertThatThrownBy(() -> topics(brokers.client("OPEN", "PLAIN", "alice", "sécret")))
                 .hasCauseInstanceOf(IllegalSaslStateException.class)
                 .hasMessageContaining("does not take SASL");
-        assertThatThrownBy(() -> topics(client("USERS", "SCRAM-SHA-256", "alice", "sécret")))
+        assertThatThrownBy(() -> topics(brokers.client("USERS", "SCRAM-SHA-256", "alice", "sécret")))
                 .hasCauseInstanceOf(UnsupportedSaslMechanismException.class)
                 .hasMessageContaining("[PLAIN, SCRAM-SHA-512]");
     }
 
     @Test
     void bareTokensFollowVersion0OfTheHandshake() throws IOException {
-        try (RawClient client = connect("USERS")) {
+        try (RawClient client = brokers.connect("USERS")) {
             client.handshake("PLAIN", 0);
             client.sendFrame(ALICE.getBytes(UTF_8).length, ALICE.getBytes(UTF_8));
 
             assertThat(client.readFrame()).isEmpty();
             assertThat(client.call(new MetadataRequest(), 1).brokers()).hasSize(2);
         }
-        try (RawClient client = connect("USERS")) {
+        try (RawClient client = brokers.connect("USERS")) {
             client.handshake("PLAIN", 0);
             client.sendFrame(0, new byte[0]);
 
@@ -209,7 +150,7 @@ class LoginTest {
                         .name(topic)
                         .numPartitions(1)
                         .replicationFactor(1));
-        try (RawClient client = connect("USERS")) {
+        try (RawClient client = brokers.connect("USERS")) {
             client.handshake("PLAIN", 1);
             client.send(1, token, create);
 
@@ -220,8 +161,8 @@ class LoginTest {
 
     @Test
     void aLargeFrameOrSilenceBeforeLoginClosesTheConnection() throws IOException {
-        try (RawClient large = connect("USERS");
-                RawClient silent = connect("HASTY")) {
+        try (RawClient large = brokers.connect("USERS");
+                RawClient silent = brokers.connect("HASTY")) {
             large.sendFrame(524_289, new byte[0]);
 
             assertThat(large.isClosedByBroker()).isTrue();
@@ -232,8 +173,8 @@ class LoginTest {
     @Test
     void aStrangerCannotSpendTheQuotaOfTheClientIdThatItClaims() throws Exception {
         setRequestQuotaOfRawClients(1e-9);
-        try (RawClient user = connect("USERS");
-                RawClient stranger = connect("USERS")) {
+        try (RawClient user = brokers.connect("USERS");
+                RawClient stranger = brokers.connect("USERS")) {
             logIn(user, ALICE);
             await().atMost(PATIENCE)
                     .until(() -> user.call(new ApiVersionsRequest(), 1).throttleTimeMs() > 0);
@@ -248,14 +189,14 @@ class LoginTest {
         var change = new ClientQuotaAlteration(
                 new ClientQuotaEntity(Map.of(ClientQuotaEntity.CLIENT_ID, "raw")),
                 List.of(new ClientQuotaAlteration.Op("request_percentage", percentage)));
-        try (Admin admin = Admin.create(client("USERS", "PLAIN", "bob", "b"))) {
+        try (Admin admin = Admin.create(brokers.client("USERS", "PLAIN", "bob", "b"))) {
             admin.alterClientQuotas(List.of(change)).all().get();
         }
     }
 
     @Test
     void aSessionIsRenewedOnlyAsTheSameUser() throws IOException {
-        try (RawClient client = connect("USERS")) {
+        try (RawClient client = brokers.connect("USERS")) {
             logIn(client, ALICE);
 
             assertThat(logIn(client, ALICE).sessionLifetimeMs()).isEqualTo(3_600_000);
@@ -267,7 +208,7 @@ class LoginTest {
 
     @Test
     void aSessionIsRenewedOnlyByTheSameMechanism() throws IOException {
-        try (RawClient client = connect("USERS")) {
+        try (RawClient client = brokers.connect("USERS")) {
             logIn(client, ALICE);
 
             assertThat(client.handshake("SCRAM-SHA-512", 1).errorCode())
@@ -278,7 +219,7 @@ class LoginTest {
 
     @Test
     void aSessionThatIsNotRenewedIsClosed() throws IOException {
-        try (RawClient client = connect("BRIEF")) {
+        try (RawClient client = brokers.connect("BRIEF")) {
             assertThat(logIn(client, ALICE).sessionLifetimeMs()).isEqualTo(500);
 
             await().atMost(PATIENCE)
@@ -289,13 +230,13 @@ class LoginTest {
 
     @Test
     void replicatedWritesKeepTheirOrderThroughSeveralSessions() throws Exception {
-        try (Admin admin = Admin.create(client("USERS", "PLAIN", "bob", "b"))) {
+        try (Admin admin = Admin.create(brokers.client("USERS", "PLAIN", "bob", "b"))) {
             var topic = new NewTopic("ordered", 1, (short) 2).configs(Map.of("min.insync.replicas", "2"));
             admin.createTopics(List.of(topic)).all().get();
         }
         List<Future<RecordMetadata>> sent = new ArrayList<>();
         try (var producer = new KafkaProducer<>(
-                client("BRIEF", "PLAIN", "bob", "b"), new StringSerializer(), new StringSerializer())) {
+                brokers.client("BRIEF", "PLAIN", "bob", "b"), new StringSerializer(), new StringSerializer())) {
             // Each poll is a millisecond or more, so these span at least two sessions.
             await().atMost(PATIENCE.multipliedBy(2))
                     .pollInterval(Duration.ofMillis(1))
@@ -322,7 +263,7 @@ class LoginTest {
                 "listener.name.brief.sasl.enabled.mechanisms=                         | Nobody could log in"
             })
     void settingsThatCannotWorkStopTheStart(String setting, String message) {
-        assertThatThrownBy(() -> startBroker(9, setting).close())
+        assertThatThrownBy(() -> brokers.start(9, setting).close())
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining(message);
     }
@@ -333,7 +274,7 @@ class LoginTest {
     }
 
     private static String saltAndIterations(int broker, String name) throws IOException {
-        try (RawClient client = new RawClient(port(broker, "USERS"))) {
+        try (RawClient client = new RawClient(brokers.port(broker, "USERS"))) {
             client.handshake("SCRAM-SHA-512", 1);
             String challenge =
                     new String(client.authenticate("n,,n=" + name + ",r=x").authBytes(), UTF_8);
@@ -350,32 +291,5 @@ class LoginTest {
         try (Admin admin = Admin.create(settings)) {
             return admin.listTopics().names().get();
         }
-    }
-
-    private static Map<String, Object> client(String listener, String mechanism, String name, String password) {
-        String entry = (mechanism.equals("PLAIN") ? PLAIN : SCRAM) + "username=\"%s\" password=\"%s\";";
-        return new HashMap<>(Map.of(
-                "bootstrap.servers",
-                "127.0.0.1:" + port(0, listener),
-                "security.protocol",
-                "SASL_PLAINTEXT",
-                "sasl.mechanism",
-                mechanism,
-                "sasl.jaas.config",
-                entry.formatted(name, password)));
-    }
-
-    private static RawClient connect(String listener) throws IOException {
-        return new RawClient(port(0, listener));
-    }
-
-    private static int port(int broker, String listener) {
-        BrokerInfo info = cluster.brokers().get(broker);
-        return info.endpoints().stream()
-                .filter(endpoint -> endpoint.listener().equals(listener))
-                .findAny()
-                .orElseThrow()
-                .address()
-                .port();
     }
 }

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,16 +27,12 @@ import org.junit.jupiter.api.io.TempDir;
 class MoverTest {
     private static final String RATE_KEY = "replica.alter.log.dirs.io.max.bytes.per.second";
 
+    @AutoClose
     private static TwoBrokers cluster;
 
     @BeforeAll
     static void start(@TempDir Path root) {
         cluster = new TwoBrokers(root);
-    }
-
-    @AfterAll
-    static void stop() {
-        cluster.close();
     }
 
     private static void move(TopicPartitionReplica replica, String name) throws Exception {

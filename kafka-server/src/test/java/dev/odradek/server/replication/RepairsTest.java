@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,16 +29,12 @@ class RepairsTest {
     private static final int RECORDS = 10;
     private static final int VALUE_BYTES = 1000;
 
+    @AutoClose
     private static TwoBrokers cluster;
 
     @BeforeAll
     static void start(@TempDir Path root) {
         cluster = new TwoBrokers(root);
-    }
-
-    @AfterAll
-    static void stop() {
-        cluster.close();
     }
 
     @Test

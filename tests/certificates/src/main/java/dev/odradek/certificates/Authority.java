@@ -26,11 +26,6 @@ public final class Authority {
         return issue(validUntil(inDays(30)), subject, hosts);
     }
 
-    /** The others have elliptic-curve keys, which are quicker to make. */
-    public Certified issueRsa(String subject, String... hosts) {
-        return issue(validUntil(inDays(30)).rsa2048(), subject, hosts);
-    }
-
     public Certified issueExpired(String subject, String... hosts) {
         return issue(validUntil(inDays(-1)), subject, hosts);
     }

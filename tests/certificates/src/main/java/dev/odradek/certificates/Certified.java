@@ -31,8 +31,7 @@ public final class Certified {
                         "ssl.keystore.type",
                         "PEM",
                         "ssl.keystore.location",
-                        stores.write(bundle.getPrivateKeyPEM() + bundle.getCertificatePathPEM())
-                                .toString());
+                        pemFile().toString());
             case JKS, PKCS12 ->
                 Map.of(
                         "ssl.keystore.type", format.name(),
@@ -49,14 +48,14 @@ public final class Certified {
         };
     }
 
+    /** The key and its certificate, as a key store of the type PEM. */
+    public Path pemFile() {
+        return stores.write(bundle.getPrivateKeyPEM() + bundle.getCertificatePathPEM());
+    }
+
     /** The key alone, in PEM and not encrypted. */
     public Path keyFile() {
         return stores.write(bundle.getPrivateKeyPEM());
-    }
-
-    /** In PEM. */
-    public Path certificateFile() {
-        return stores.write(bundle.getCertificatePathPEM());
     }
 
     public X509Certificate certificate() {

@@ -5,19 +5,16 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass
 
 import dev.odradek.embedded.EmbeddedKafka;
 import dev.odradek.tests.harness.Folders;
+import dev.odradek.tests.harness.JdkTools;
 import dev.odradek.tests.harness.Program;
 import java.io.File;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,15 +43,10 @@ class ClientPageIT {
                 .results()
                 .map(found -> new Example(found.group(1), found.group(2), found.group(3)))
                 .toList();
-        List<String> arguments = new ArrayList<>(List.of("-proc:none", "-cp", CLASS_PATH, "-d", folder.toString()));
-        for (Example example : examples) {
-            arguments.add(Files.writeString(folder.resolve(example.name + ".java"), example.source)
-                    .toString());
-        }
-        StringWriter messages = new StringWriter();
-        PrintWriter out = new PrintWriter(messages, true);
-        int exitCode = ToolProvider.findFirst("javac").orElseThrow().run(out, out, arguments.toArray(String[]::new));
-        assertThat(exitCode).as(messages.toString()).isZero();
+        List<Path> sources = examples.stream()
+                .map(example -> Folders.write(folder.resolve(example.name + ".java"), List.of(example.source)))
+                .toList();
+        JdkTools.compile(sources, folder);
     }
 
     private static List<Example> containing(String text) {

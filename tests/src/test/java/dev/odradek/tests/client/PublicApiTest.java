@@ -5,8 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.odradek.clients.producer.KafkaProducer;
 import dev.odradek.tests.harness.Folders;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import dev.odradek.tests.harness.JdkTools;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
@@ -22,7 +21,6 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
@@ -66,18 +64,7 @@ class PublicApiTest {
 
     @Test
     void theClientUsesNoZooKeeperOrServerCode() throws Exception {
-        StringWriter report = new StringWriter();
-        PrintWriter out = new PrintWriter(report);
-        ToolProvider.findFirst("jdeps")
-                .orElseThrow()
-                .run(
-                        out,
-                        out,
-                        "-verbose:package",
-                        locationOf(KafkaProducer.class).toString());
-        out.flush();
-
-        assertThat(report.toString())
+        assertThat(JdkTools.run("jdeps", "-verbose:package", locationOf(KafkaProducer.class)))
                 .contains("io.netty.channel")
                 .doesNotContain("zookeeper", "curator", "dev.odradek.server", "dev.odradek.tools", THEIRS);
         assertThat(Files.readString(Folders.MODULE.resolveSibling("kafka-clients/pom.xml")))

@@ -3,13 +3,10 @@ package dev.odradek.tests.faultrun;
 import dev.odradek.tests.harness.ClusterPlan;
 import dev.odradek.tests.harness.Folders;
 import dev.odradek.tests.harness.Installation;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import dev.odradek.tests.harness.JdkTools;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.spi.ToolProvider;
 
 /** A copy of one of the broker's source files with one piece of text replaced, to be loaded in its place. */
 record Patch(String className, String text, String replacement) {
@@ -31,33 +28,14 @@ record Patch(String className, String text, String replacement) {
         }
         Path patched =
                 Folders.write(folder.resolve(original.getFileName()), List.of(source.replace(text, replacement)));
-        String classPath = System.getProperty("java.class.path");
-        run(
-                "javac",
-                "-proc:none",
-                "-encoding",
-                "UTF-8",
-                "-cp",
-                classPath,
-                "-d",
-                folder.resolve(PatchAgent.FOLDER),
-                patched);
+        JdkTools.compile(List.of(patched), folder.resolve(PatchAgent.FOLDER));
 
         String agent = PatchAgent.class.getName();
         Path manifest = Folders.write(folder.resolve("manifest"), List.of("Premain-Class: " + agent));
         Path jar = folder.resolve("agent.jar");
         Path testClasses = Folders.TARGET.resolve("test-classes");
         String agentFile = agent.replace('.', '/') + ".class";
-        run("jar", "cfm", jar, manifest, "-C", folder, PatchAgent.FOLDER, "-C", testClasses, agentFile);
+        JdkTools.run("jar", "cfm", jar, manifest, "-C", folder, PatchAgent.FOLDER, "-C", testClasses, agentFile);
         return jar;
-    }
-
-    private static void run(String tool, Object... arguments) {
-        var output = new StringWriter();
-        var printer = new PrintWriter(output);
-        String[] words = Arrays.stream(arguments).map(Object::toString).toArray(String[]::new);
-        if (ToolProvider.findFirst(tool).orElseThrow().run(printer, printer, words) != 0) {
-            throw new AssertionError(tool + " failed on a planted bug: " + output);
-        }
     }
 }

@@ -31,6 +31,22 @@ public final class ClientProgram {
         };
     }
 
+    /** A second class of that name, for this JVM. Its nested classes are copied with it, and all others are shared. */
+    public static Class<?> loadOnOurClient(Class<?> type) throws ClassNotFoundException {
+        Path classes = SOURCES.resolve("classes");
+        JdkTools.compile(List.of(withOurImports(type)), classes);
+        return new ClassLoader(type.getClassLoader()) {
+            @Override
+            public Class<?> loadClass(String name) throws ClassNotFoundException {
+                if (!name.startsWith(type.getName())) {
+                    return super.loadClass(name);
+                }
+                byte[] code = Folders.read(classes.resolve(name.replace('.', '/') + ".class"));
+                return defineClass(name, code, 0, code.length);
+            }
+        }.loadClass(type.getName());
+    }
+
     /** The one change that a user's program needs. */
     private static Path withOurImports(Class<?> program) {
         Path source =

@@ -2,7 +2,6 @@ package dev.odradek.tests.harness;
 
 import dev.odradek.certificates.Authority;
 import dev.odradek.certificates.Certified;
-import dev.odradek.certificates.StoreFormat;
 import java.nio.file.Path;
 
 /** The one certificate authority of all secure clusters, and PEM files that hold a key and its certificate. */
@@ -23,7 +22,7 @@ public final class Keys {
 
     /** Good for that user, and for a server at 127.0.0.1 but not at localhost. */
     public static Path of(String user) {
-        return file(issue(user));
+        return issue(user).pemFile();
     }
 
     /** As {@link #of}, for a test that wants another format than PEM. */
@@ -32,12 +31,12 @@ public final class Keys {
     }
 
     public static Path expired(String user) {
-        return file(AUTHORITY.issueExpired(subject(user)));
+        return AUTHORITY.issueExpired(subject(user)).pemFile();
     }
 
     /** From an impostor with the authority's name, since a client offers no certificate from an issuer of another. */
     public static Path forged(String user) {
-        return file(newAuthority().issue(subject(user)));
+        return newAuthority().issue(subject(user)).pemFile();
     }
 
     private static Authority newAuthority() {
@@ -46,9 +45,5 @@ public final class Keys {
 
     private static String subject(String user) {
         return "CN=" + user + ",O=Tests";
-    }
-
-    private static Path file(Certified certified) {
-        return Path.of(certified.keySettings(StoreFormat.PEM).get("ssl.keystore.location"));
     }
 }

@@ -38,7 +38,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
@@ -47,6 +47,8 @@ import org.junit.jupiter.api.TestInfo;
 class ClientProtocolIT {
     private final Server leader = Cluster.shared().broker(0);
     private String topic;
+
+    @AutoClose
     private Wire wire;
 
     @BeforeEach
@@ -55,11 +57,6 @@ class ClientProtocolIT {
         var replicas = Map.of(0, List.of(0, 1, 2), 1, List.of(0, 1, 2));
         Cluster.shared().clients().createTopic(new NewTopic(topic, replicas).configs(Map.of("retention.ms", "-1")));
         wire = new Wire(leader);
-    }
-
-    @AfterEach
-    void disconnect() throws IOException {
-        wire.close();
     }
 
     private ProduceResponse.Partition write(ByteBuf batch) {

@@ -36,7 +36,7 @@ import org.apache.kafka.common.record.MemoryRecords;
 import org.apache.kafka.common.record.Record;
 import org.apache.kafka.common.record.RecordBatch;
 import org.apache.kafka.common.record.TimestampType;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
@@ -45,17 +45,14 @@ import org.junit.jupiter.api.TestInfo;
 class OldFormatsIT {
     private final Server leader = Cluster.shared().broker(0);
     private String topic;
+
+    @AutoClose
     private Wire wire;
 
     @BeforeEach
     void connect(TestInfo test) throws IOException {
         topic = "old-" + test.getTestMethod().orElseThrow().getName();
         wire = new Wire(leader);
-    }
-
-    @AfterEach
-    void disconnect() throws IOException {
-        wire.close();
     }
 
     @Test

@@ -8,7 +8,7 @@ import java.util.function.LongConsumer;
 
 /** The little that a workload needs of a client, so that one piece of code drives Apache's and ours. */
 public interface Library {
-    List<Library> BOTH = List.of(new ApacheLibrary(), new OurLibrary());
+    List<Library> BOTH = List.of(ClientLibrary.apaches(), ClientLibrary.ours());
 
     record Partition(String topic, int index) {
         @Override

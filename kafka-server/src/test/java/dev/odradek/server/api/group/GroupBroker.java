@@ -8,6 +8,7 @@ import dev.odradek.protocol.Message;
 import dev.odradek.protocol.Messages;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.protocol.Request;
+import dev.odradek.protocol.message.OffsetCommitRequest;
 import dev.odradek.protocol.message.OffsetFetchRequest;
 import dev.odradek.protocol.message.UpdateMetadataRequest;
 import dev.odradek.server.api.ApiHandler;
@@ -95,11 +96,12 @@ public final class GroupBroker implements AutoCloseable {
         metadata.update(update);
     }
 
-    void lead() {
+    GroupBroker lead() {
         learnTopics();
         coordinator.onElected(log);
         await().pollInterval(Duration.ofMillis(2))
                 .until(() -> call(new OffsetFetchRequest().groupId(GROUP), 7).errorCode() == NONE);
+        return this;
     }
 
     /** Drops all state and builds it again from the log. */
@@ -132,6 +134,16 @@ public final class GroupBroker implements AutoCloseable {
     @Override
     public void close() {
         coordinator.close();
+    }
+
+    static OffsetCommitRequest commit(OffsetCommitRequest.Partition... partitions) {
+        return new OffsetCommitRequest()
+                .groupId(GROUP)
+                .topics(List.of(new OffsetCommitRequest.Topic().name("t").partitions(List.of(partitions))));
+    }
+
+    static OffsetCommitRequest.Partition at(int partition, long offset) {
+        return new OffsetCommitRequest.Partition().partitionIndex(partition).committedOffset(offset);
     }
 
     /** These handlers ask nothing of the connection but who is on it. */

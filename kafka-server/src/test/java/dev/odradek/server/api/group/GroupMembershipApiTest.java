@@ -29,7 +29,7 @@ import dev.odradek.protocol.message.SyncGroupResponse;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,12 +41,8 @@ class GroupMembershipApiTest {
 
     private static final byte[] ASSIGNMENT = {7};
 
+    @AutoClose
     private final GroupBroker broker = new GroupBroker();
-
-    @AfterEach
-    void close() {
-        broker.close();
-    }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9})

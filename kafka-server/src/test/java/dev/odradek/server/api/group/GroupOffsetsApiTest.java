@@ -10,6 +10,8 @@ import static dev.odradek.protocol.ErrorCode.UNKNOWN_SERVER_ERROR;
 import static dev.odradek.protocol.ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
 import static dev.odradek.server.api.group.GroupBroker.GROUP;
 import static dev.odradek.server.api.group.GroupBroker.ZOOKEEPER;
+import static dev.odradek.server.api.group.GroupBroker.at;
+import static dev.odradek.server.api.group.GroupBroker.commit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -29,8 +31,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,17 +41,8 @@ class GroupOffsetsApiTest {
     /** Version 1, group "g", topic "t", partition 0. */
     private static final String KEY = "0001" + "000167" + "000174" + "00000000";
 
-    private final GroupBroker broker = new GroupBroker();
-
-    @BeforeEach
-    void lead() {
-        broker.lead();
-    }
-
-    @AfterEach
-    void close() {
-        broker.close();
-    }
+    @AutoClose
+    private final GroupBroker broker = new GroupBroker().lead();
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9})
@@ -272,16 +264,6 @@ class GroupOffsetsApiTest {
                 .groupId(GROUP)
                 .topics(topics)
                 .groups(List.of(new OffsetFetchRequest.Group().groupId(GROUP).topics(topics)));
-    }
-
-    private static OffsetCommitRequest commit(OffsetCommitRequest.Partition... partitions) {
-        return new OffsetCommitRequest()
-                .groupId(GROUP)
-                .topics(List.of(new OffsetCommitRequest.Topic().name("t").partitions(List.of(partitions))));
-    }
-
-    private static OffsetCommitRequest.Partition at(int partition, long offset) {
-        return new OffsetCommitRequest.Partition().partitionIndex(partition).committedOffset(offset);
     }
 
     private static List<ErrorCode> errors(OffsetCommitResponse response) {

@@ -2,6 +2,8 @@ package dev.odradek.server.api.group;
 
 import static dev.odradek.protocol.ErrorCode.NONE;
 import static dev.odradek.server.api.group.GroupBroker.GROUP;
+import static dev.odradek.server.api.group.GroupBroker.at;
+import static dev.odradek.server.api.group.GroupBroker.commit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -14,33 +16,22 @@ import dev.odradek.protocol.message.JoinGroupRequest;
 import dev.odradek.protocol.message.LeaveGroupRequest;
 import dev.odradek.protocol.message.ListGroupsRequest;
 import dev.odradek.protocol.message.ListGroupsResponse;
-import dev.odradek.protocol.message.OffsetCommitRequest;
 import dev.odradek.protocol.message.OffsetDeleteRequest;
 import dev.odradek.protocol.message.SyncGroupRequest;
 import java.util.List;
 import java.util.Set;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class GroupUpkeepApiTest {
     private static final Set<TopicPartition> T0 = Set.of(new TopicPartition("t", 0));
 
-    private final GroupBroker broker = new GroupBroker();
-
-    @BeforeEach
-    void lead() {
-        broker.lead();
-    }
-
-    @AfterEach
-    void close() {
-        broker.close();
-    }
+    @AutoClose
+    private final GroupBroker broker = new GroupBroker().lead();
 
     @Test
     void aGroupThatIsNotOfConsumersIsShownUntouchedAndDeletedOnlyOnceEmpty() {
-        broker.call(commit(), 9);
+        broker.call(commit(at(0, 5)), 9);
         var protocol = new JoinGroupRequest.Protocol().name("sessioned").metadata(new byte[] {7});
         String id = broker.call(
                         new JoinGroupRequest()
@@ -79,7 +70,7 @@ class GroupUpkeepApiTest {
     @Test
     void aCommitThatIsBeingReplicatedDoesNotOutliveItsTopic() {
         broker.log.hold();
-        var answer = broker.send(commit(), 9);
+        var answer = broker.send(commit(at(0, 5)), 9);
         broker.log.held(1);
         broker.coordinator.onPartitionsDeleted(T0);
         broker.log.held(2).get(0).complete(0L);
@@ -92,7 +83,7 @@ class GroupUpkeepApiTest {
 
     @Test
     void aTopicThatIsDeletedDuringALoadLosesItsOffsets() {
-        broker.call(commit(), 9);
+        broker.call(commit(at(0, 5)), 9);
         startLoading();
         broker.coordinator.onPartitionsDeleted(T0);
         broker.log.held(1).get(0).complete(0L);
@@ -105,13 +96,6 @@ class GroupUpkeepApiTest {
         broker.coordinator.onResigned(broker.log.id());
         broker.log = broker.log.nextEpoch().hold();
         broker.coordinator.onElected(broker.log);
-    }
-
-    private static OffsetCommitRequest commit() {
-        var partition = new OffsetCommitRequest.Partition().committedOffset(5);
-        return new OffsetCommitRequest()
-                .groupId(GROUP)
-                .topics(List.of(new OffsetCommitRequest.Topic().name("t").partitions(List.of(partition))));
     }
 
     private DescribeGroupsResponse.Group describe() {

@@ -27,8 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,17 +38,8 @@ class TransactionalOffsetsApiTest {
     private static final long RIVAL = 8;
     private static final long NO_OFFSET = -1;
 
-    private final GroupBroker broker = new GroupBroker(Map.of("offsets.retention.check.interval.ms", "5"));
-
-    @BeforeEach
-    void lead() {
-        broker.lead();
-    }
-
-    @AfterEach
-    void close() {
-        broker.close();
-    }
+    @AutoClose
+    private final GroupBroker broker = new GroupBroker(Map.of("offsets.retention.check.interval.ms", "5")).lead();
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 3, 4})
@@ -330,11 +320,7 @@ class TransactionalOffsetsApiTest {
     }
 
     private static OffsetCommitRequest plainCommit(int index, long offset) {
-        var partition =
-                new OffsetCommitRequest.Partition().partitionIndex(index).committedOffset(offset);
-        return new OffsetCommitRequest()
-                .groupId(GROUP)
-                .topics(List.of(new OffsetCommitRequest.Topic().name("t").partitions(List.of(partition))));
+        return GroupBroker.commit(GroupBroker.at(index, offset));
     }
 
     private static List<ErrorCode> errors(TxnOffsetCommitResponse response) {

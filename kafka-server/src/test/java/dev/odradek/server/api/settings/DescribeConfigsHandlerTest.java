@@ -1,6 +1,5 @@
 package dev.odradek.server.api.settings;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -14,16 +13,12 @@ import dev.odradek.server.api.group.GroupBroker;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.zk.ConfigStore;
+import dev.odradek.server.zk.TestZooKeeper;
 import dev.odradek.server.zk.ZkClient;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.CuratorFrameworkFactory;
-import org.apache.curator.retry.RetryOneTime;
-import org.apache.curator.test.InstanceSpec;
-import org.apache.curator.test.TestingServer;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -31,43 +26,28 @@ class DescribeConfigsHandlerTest {
     private static final int TOPIC = 2;
     private static final int BROKER = 4;
 
-    private static TestingServer zooKeeper;
+    @AutoClose
     private static ZkClient zk;
+
     private static DescribeConfigsHandler handler;
 
     @BeforeAll
     static void startWithOneTopic() throws Exception {
-        Map<String, Object> loopbackOnly = Map.of("clientPortAddress", "127.0.0.1");
-        zooKeeper = new TestingServer(new InstanceSpec(null, -1, -1, -1, true, -1, -1, -1, loopbackOnly), true);
-        BrokerConfig config = BrokerConfig.of(Map.of(
-                "zookeeper.connect", zooKeeper.getConnectString(),
-                "listeners", "PLAINTEXT://127.0.0.1:0",
+        TestZooKeeper zooKeeper = new TestZooKeeper();
+        BrokerConfig config = zooKeeper.config(
                 "log.dirs", "/data",
                 "log.retention.hours", "2",
                 "min.insync.replicas", "2",
-                "ssl.key.password", "secret"));
+                "ssl.key.password", "secret");
         config.apply(Map.of("background.threads", "4", "ssl.keystore.password", "encoded", "typo", "x"), Map.of());
         zk = ZkClient.connect(config);
-        try (CuratorFramework other =
-                CuratorFrameworkFactory.newClient(zooKeeper.getConnectString(), new RetryOneTime(1))) {
-            other.start();
-            other.create()
-                    .forPath(
-                            "/config/topics/orders",
-                            "{\"version\":1,\"config\":{\"min.insync.replicas\":\"3\"}}".getBytes(UTF_8));
-        }
+        zooKeeper.put("/config/topics/orders", "{\"version\":1,\"config\":{\"min.insync.replicas\":\"3\"}}");
         MetadataCache metadata = new MetadataCache();
         metadata.update(new UpdateMetadataRequest()
                 .topicStates(List.of(new UpdateMetadataRequest.Topic()
                         .topicName("orders")
                         .partitionStates(List.of(new UpdateMetadataRequest.Partition())))));
         handler = new DescribeConfigsHandler(config, 1001, metadata, new ConfigStore(zk), Runnable::run);
-    }
-
-    @AfterAll
-    static void stop() throws Exception {
-        zk.close();
-        zooKeeper.close();
     }
 
     @Test

@@ -1,13 +1,6 @@
 package dev.odradek.tests.workload;
 
-import dev.odradek.clients.consumer.ConsumerGroupMetadata;
-import dev.odradek.clients.consumer.KafkaConsumer;
-import dev.odradek.clients.consumer.OffsetAndMetadata;
-import dev.odradek.clients.producer.KafkaProducer;
-import dev.odradek.clients.producer.ProducerRecord;
-import dev.odradek.common.TopicPartition;
-import dev.odradek.common.serialization.ByteArrayDeserializer;
-import dev.odradek.common.serialization.ByteArraySerializer;
+import dev.odradek.tests.harness.ClientProgram;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,24 +9,42 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** Our client, whose classes have the names of Apache's but no type in common with them. */
-final class OurLibrary implements Library {
-    @Override
-    public String name() {
-        return "odradek";
+/** Written for Apache's client, 3.9.2. Ours shares names with that but no type, so it gets a copy with other imports. */
+public record ClientLibrary(String name) implements Library {
+    static Library apaches() {
+        return new ClientLibrary("apache");
+    }
+
+    static Library ours() {
+        try {
+            return ClientProgram.loadOnOurClient(ClientLibrary.class)
+                    .asSubclass(Library.class)
+                    .getConstructor(String.class)
+                    .newInstance("odradek");
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     @Override
     public Sender sender(Map<String, Object> settings) {
-        return new OurSender(new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()));
+        return new ProducerSender(new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()));
     }
 
     @Override
     public Receiver receiver(Map<String, Object> settings, Collection<String> topics) {
         var consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         consumer.subscribe(topics);
-        return new OurReceiver(consumer);
+        return new ConsumerReceiver(consumer);
     }
 
     private static Map<TopicPartition, OffsetAndMetadata> convert(Map<Partition, Long> offsets) {
@@ -43,7 +54,7 @@ final class OurLibrary implements Library {
         return converted;
     }
 
-    private record OurSender(KafkaProducer<byte[], byte[]> producer) implements Sender {
+    private record ProducerSender(KafkaProducer<byte[], byte[]> producer) implements Sender {
         @Override
         public void send(Partition partition, byte[] value, LongConsumer onOffset, Consumer<Exception> onFailure) {
             producer.send(new ProducerRecord<>(partition.topic(), partition.index(), null, value), (at, failure) -> {
@@ -91,7 +102,7 @@ final class OurLibrary implements Library {
         }
     }
 
-    private record OurReceiver(KafkaConsumer<byte[], byte[]> consumer) implements Receiver {
+    private record ConsumerReceiver(KafkaConsumer<byte[], byte[]> consumer) implements Receiver {
         @Override
         public List<Received> poll() {
             List<Received> records = new ArrayList<>();
