@@ -74,7 +74,7 @@ make_class_data() {
   for file in "$java" "$list" "${jars[@]}"; do touch -r "$file" "${file##*/}.time"; done
   printf '%s' "$key" >key
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
-  CLASSPATH=$class_path "$@" "$java" -Xshare:dump -Xmx512M -XX:+UseG1GC -XX:-UsePerfData \
+  CLASSPATH=$class_path "$@" "$java" -Xshare:dump "${module_options[@]}" -Xmx512M -XX:+UseG1GC -XX:-UsePerfData \
     "-XX:ExtraSharedClassListFile=$list" -XX:SharedArchiveFile=draft.jsa >dump.log 2>&1 &&
     sync draft.jsa && mv draft.jsa classes.jsa || return 1
 

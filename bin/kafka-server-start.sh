@@ -17,5 +17,7 @@ node_id=$({ cat "$config_file" && printf '\n%s' "${arguments[@]#--override=}"; }
   LC_ALL=C sed -En 's/^[[:space:]]*(broker|node)\.id[[:space:]=:]+(-1|[0-9]+)[[:space:]]*$/\2/p' | tail -n 1)
 node_id=${node_id#-1}
 
+# At their usual thresholds the compilers spend more time on code that only the start runs than the start itself takes.
 run_server "$BROKER_CLASS" server "Broker ${node_id:-[0-9]+} started" -Xmx512M \
-  "-XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:+ExplicitGCInvokesConcurrent" "-Dodradek.node.id=$node_id"
+  "-XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:+ExplicitGCInvokesConcurrent -XX:CompileThresholdScaling=2" \
+  "-Dodradek.node.id=$node_id"

@@ -79,7 +79,10 @@ find_java() {
 java_command() {
   [[ -d $libs ]] || fail "Odradek is not built yet. Run 'mvn -DskipTests package' in $home."
   find_java
-  jvm=("$java" --enable-native-access=ALL-UNNAMED -Dio.netty.leakDetection.level=disabled)
+  # A JVM takes its modules from the class-data archive only if that was made with the same options for them.
+  module_options=()
+  ((java_version < 22)) || module_options=(--enable-native-access=ALL-UNNAMED)
+  jvm=("$java" "${module_options[@]}" -Dio.netty.leakDetection.level=disabled)
   ((java_version < 23)) || jvm+=(--sun-misc-unsafe-memory-access=allow)
   # The variables hold lists of options: split them into words, but expand no wildcard in them.
   set -f

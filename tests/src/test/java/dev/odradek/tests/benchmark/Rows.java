@@ -16,8 +16,7 @@ final class Rows {
                     "large-batches",
                     Traffic.STANDARD.with("batch.size", 256 << 10).with("linger.ms", 10)),
             new ProduceRow("lz4", TEXT_IN_LARGE_BATCHES.with("compression.type", "lz4")),
-            // Memory after the produce rows.
-
+            new LoadedMemoryRow("memory-after-produce"),
             new LatencyRow("latency", 0),
             new FixedRateRow("fixed-rate"),
             new ColdReaderRow("cold-reader"),
@@ -53,8 +52,8 @@ final class Rows {
             new TlsRow("tls-consume", Traffic.consume(1_000)),
             new SoleReplicaRow("1-broker", Traffic.STANDARD),
             new SoleReplicaRow("acks-1", Traffic.STANDARD.with("acks", 1)),
-            // Start and idle memory.
-
+            new EmptyStartRow("empty-start"),
+            new IdleMemoryRow("memory-idle"),
             // Many partitions.
 
             new FailoverRow("leader-killed", FailoverRow.Victim.LEADER),

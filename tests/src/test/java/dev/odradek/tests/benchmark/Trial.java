@@ -113,6 +113,10 @@ final class Trial implements AutoCloseable {
                 .args(threeBrokers().with(Map.of()).entrySet());
     }
 
+    boolean hasBeenLoaded() {
+        return cluster != null && warm;
+    }
+
     /** A cluster's first load may take longer to warm up than the later ones. */
     List<Window> watch(Program load) {
         int warmUpS = warm ? Math.min(effort.warmUpS, effort.rowWarmUpS) : effort.warmUpS;

@@ -75,17 +75,22 @@ public final class Cluster implements AutoCloseable {
 
     /** Starts whatever is not running, and waits until every broker knows of all the others. */
     public Cluster start() {
+        startCoordination();
+        brokers.forEach(Server::launch);
+        brokers.forEach(Server::start);
+        brokers.forEach(
+                broker -> new Clients(broker.address(), security.admin().settings()).awaitBrokerCount(brokers.size()));
+        return this;
+    }
+
+    /** Starts ZooKeeper or the KRaft controller, and no broker. */
+    public void startCoordination() {
         zooKeepers.start();
         if (!startedBefore) {
             security.fill(zooKeepers);
             startedBefore = true;
         }
         kraftControllers.forEach(Server::start);
-        brokers.forEach(Server::launch);
-        brokers.forEach(Server::start);
-        brokers.forEach(
-                broker -> new Clients(broker.address(), security.admin().settings()).awaitBrokerCount(brokers.size()));
-        return this;
     }
 
     public List<Server> brokers() {

@@ -57,6 +57,14 @@ public final class RunningProgram implements AutoCloseable {
         return process.info().totalCpuDuration().orElseThrow().toNanos();
     }
 
+    public long residentBytes() {
+        String kibibytes = new Program("ps", "ps", "-o", "rss=", "-p", pid())
+                .run()
+                .assertSucceeded()
+                .stdout();
+        return Long.parseLong(kibibytes.strip()) << 10;
+    }
+
     /** Standard output so far, and then standard error. */
     public String output() {
         return new String(Folders.read(stdout), UTF_8) + new String(Folders.read(stderr), UTF_8);

@@ -14,7 +14,6 @@ import dev.odradek.tests.harness.Server;
 import dev.odradek.tests.protocol.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -195,11 +194,7 @@ class SmallHeapIT {
         }
     }
 
-    private static long residentMb() throws IOException {
-        return Files.readAllLines(Path.of("/proc/" + broker.process().pid() + "/status")).stream()
-                        .filter(line -> line.startsWith("VmRSS"))
-                        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-                        .sum()
-                / 1024;
+    private static long residentMb() {
+        return broker.process().residentBytes() >> 20;
     }
 }
