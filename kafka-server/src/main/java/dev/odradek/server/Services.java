@@ -105,7 +105,7 @@ final class Services {
     /** Replicas, groups and transactions. Returns what monitoring looks at. */
     Monitoring.Subjects startData(Runnable reportFailedDirectory) {
         Executor control = threads("control", 1);
-        GroupCoordinator groups = new GroupCoordinator(config, metadata, Scheduler::onThread);
+        GroupCoordinator groups = new GroupCoordinator(config, metadata, this::scheduler);
         base.onStop.accept(groups::close);
         Roles roles = startRoles(reportFailedDirectory);
         base.tombstones.follow(control, roles::dropDeleted);
@@ -162,7 +162,7 @@ final class Services {
         metadata.when(view -> view.brokers().containsKey(base.id), Long.MAX_VALUE)
                 .thenRun(() -> producerIds.stockUp(base.loops));
         TransactionCoordinator transactions = new TransactionCoordinator(
-                config, metadata, producerIds::next, MarkerRoute.among(peers, markers::write), Scheduler::onThread);
+                config, metadata, producerIds::next, MarkerRoute.among(peers, markers::write), this::scheduler);
         CoordinatorCheck check = new CoordinatorCheck(peers, transactions);
         base.onStop.accept(check::close);
         base.onStop.accept(transactions::close);
@@ -184,6 +184,10 @@ final class Services {
 
     List<ApiHandler<?, ?>> handlers() {
         return handlers;
+    }
+
+    private Scheduler scheduler(String name) {
+        return Scheduler.onThreadOr(base.loops, name);
     }
 
     private ThreadPoolExecutor threads(String name, int count) {

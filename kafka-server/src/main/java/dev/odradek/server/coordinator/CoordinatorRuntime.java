@@ -18,14 +18,15 @@ import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a shard for each partition of a coordinator's topic that this broker leads. One thread makes all decisions, so
- * shards need no locks; others load, so a long log delays no group that is already served. Thread-safe.
+ * Keeps a shard for each partition of a coordinator's topic that this broker leads. Its decider runs one task at a time, so
+ * shards need no locks; other threads load, so a long log delays no group that is already served. Thread-safe.
  */
 public final class CoordinatorRuntime<S extends Shard> implements LeadershipListener, AutoCloseable {
     /** Beyond this many unanswered requests, clients are told to back off. */
@@ -74,19 +75,19 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
     }
 
     /**
-     * Has {@code operation} complete the answer, at once or later, on the runtime's thread. The answer is refused with
+     * Has {@code operation} complete the answer, at once or later, in the decider. The answer is refused with
      * COORDINATOR_LOAD_IN_PROGRESS, NOT_COORDINATOR or, under overload, COORDINATOR_NOT_AVAILABLE.
      */
     public <R> CompletableFuture<R> submit(int partition, BiConsumer<S, CompletableFuture<R>> operation) {
-        return admit(answer -> decide(partition, operation, answer));
+        return admit(decider::postBrief, answer -> decide(partition, operation, answer));
     }
 
-    private <R> CompletableFuture<R> admit(Consumer<CompletableFuture<R>> work) {
+    private <R> CompletableFuture<R> admit(Predicate<Runnable> post, Consumer<CompletableFuture<R>> work) {
         if (!room.tryAcquire()) {
             return CompletableFuture.failedFuture(new RefusedException(ErrorCode.COORDINATOR_NOT_AVAILABLE));
         }
         CompletableFuture<R> answer = new CompletableFuture<>();
-        // The caller gets a later stage, so that only the runtime's thread completes a watched future.
+        // The caller gets a later stage, so that only the decider completes a watched future.
         CompletableFuture<R> counted = answer.whenComplete((result, failure) -> room.release());
         Runnable task = () -> {
             try {
@@ -95,13 +96,13 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
                 answer.completeExceptionally(e);
             }
         };
-        if (!decider.post(task)) {
+        if (!post.test(task)) {
             answer.completeExceptionally(new RefusedException(ErrorCode.NOT_COORDINATOR));
         }
         return counted;
     }
 
-    /** Runs {@code action} on the runtime's thread for each shard. One that is loading gets it before any request. */
+    /** Runs {@code action} in the decider for each shard. One that is loading gets it before any request. */
     public void forEachShard(Consumer<S> action) {
         decider.post(() -> {
             for (int partition : tenures.keySet()) {
@@ -138,7 +139,7 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
             }
             told.complete(false);
         };
-        if (!decider.post(task)) {
+        if (!decider.postBrief(task)) {
             told.complete(false);
         }
         return told.exceptionally(resigned -> false);
@@ -150,7 +151,7 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
 
     /** Every shard's answer. Refused with COORDINATOR_LOAD_IN_PROGRESS while one of them could not give its own. */
     public <R> CompletableFuture<List<R>> askEveryShard(Function<S, R> question) {
-        return admit(answer -> {
+        return admit(decider::post, answer -> {
             if (shards.size() < tenures.size()) {
                 throw new RefusedException(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS);
             }
@@ -161,6 +162,7 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
     /** As {@link #askEveryShard}, but it goes without those that are still loading. */
     public <R> CompletableFuture<List<R>> askLoadedShards(Function<S, R> question) {
         return admit(
+                decider::post,
                 answer -> answer.complete(shards.values().stream().map(question).toList()));
     }
 
@@ -196,8 +198,10 @@ public final class CoordinatorRuntime<S extends Shard> implements LeadershipList
         if (shard == null) {
             throw new RefusedException(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS);
         }
-        tenure.watch(answer);
         operation.accept(shard, answer);
+        if (!answer.isDone()) {
+            tenure.watch(answer);
+        }
     }
 
     private void lead(LedPartition partition) {

@@ -1,5 +1,7 @@
 package dev.odradek.server.coordinator;
 
+import io.netty.util.concurrent.EventExecutor;
+import java.util.List;
 import java.util.concurrent.Future;
 
 /** Runs a coordinator's tasks one at a time and in order, and tells them the time. */
@@ -7,6 +9,12 @@ public interface Scheduler {
     /** False once it is stopping. */
     boolean post(Runnable task);
 
+    /** As {@link #post}, for a task that an event loop can afford: its work is for one group or one transaction. */
+    default boolean postBrief(Runnable task) {
+        return post(task);
+    }
+
+    /** Posts the task after a delay. Cancelling comes too late once it is due. */
     Future<?> schedule(Runnable task, long delayMs);
 
     /** Finishes what was posted, and drops what is not due. */
@@ -19,6 +27,11 @@ public interface Scheduler {
     long dateMs();
 
     static Scheduler onThread(String name) {
-        return new CoordinatorThread(name);
+        return onThreadOr(List.of(), name);
+    }
+
+    /** Lets each of {@code loops} run the brief tasks that it posts. It must be stopped before they are. */
+    static Scheduler onThreadOr(Iterable<EventExecutor> loops, String name) {
+        return new CoordinatorThread(name, loops);
     }
 }

@@ -10,14 +10,11 @@ import dev.odradek.server.replication.LedPartition;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.util.ArrayDeque;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,7 +22,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One unbroken spell of leading a partition, and a shard's only way to the log and the clock. It is used, and calls
- * back, on the runtime's thread. Once it has ended nothing calls back.
+ * back, in the runtime's decider. Once it has ended nothing calls back.
  */
 public final class Tenure {
     /** A time that never comes. */
@@ -42,7 +39,7 @@ public final class Tenure {
     private final long writeTimeoutMs;
     private final StateBudget.Share heap;
     private final Queue<Write> writes = new ArrayDeque<>();
-    private final Map<Object, Future<?>> alarms = new HashMap<>();
+    private final Alarms alarms;
     private final Set<CompletableFuture<?>> unanswered = new LinkedHashSet<>();
     private LedPartition partition;
     private volatile boolean ended;
@@ -51,6 +48,7 @@ public final class Tenure {
         this.heap = heap;
         this.partition = partition;
         this.thread = thread;
+        this.alarms = new Alarms(thread);
         this.writeTimeoutMs = writeTimeoutMs;
     }
 
@@ -102,26 +100,21 @@ public final class Tenure {
 
     /** Passes on the result of work that other threads do, and that does not fail. */
     public <T> void after(CompletableFuture<T> work, Consumer<T> then) {
-        work.thenAccept(result -> thread.post(() -> {
+        work.thenAccept(result -> thread.postBrief(() -> {
             if (!ended) {
                 then.accept(result);
             }
         }));
     }
 
-    /** Replaces the alarm of this name; {@link #NEVER} only clears it. */
+    /** Replaces the alarm of this name. One for {@link #NEVER} does not ring. */
     public void setAlarm(Object name, long atMs, Runnable action) {
-        Future<?> earlier = alarms.remove(name);
-        if (earlier != null) {
-            earlier.cancel(false);
-        }
-        if (atMs != NEVER) {
-            Runnable ring = () -> {
-                alarms.remove(name);
-                action.run();
-            };
-            alarms.put(name, thread.schedule(ring, atMs - nowMs()));
-        }
+        alarms.set(name, atMs, action);
+    }
+
+    /** For a name that is gone for good, whose alarm would otherwise take memory until its former time. */
+    public void dropAlarm(Object name) {
+        alarms.drop(name);
     }
 
     /** Nobody else has written to the log between the two epochs, so what was built from it still holds. */
@@ -145,7 +138,7 @@ public final class Tenure {
         ended = true;
         heap.close();
         writes.clear();
-        alarms.values().forEach(alarm -> alarm.cancel(false));
+        alarms.dropAll();
         List.copyOf(unanswered)
                 .forEach(answer -> answer.completeExceptionally(new RefusedException(ErrorCode.NOT_COORDINATOR)));
     }
@@ -177,7 +170,7 @@ public final class Tenure {
     private void report(CompletableFuture<Long> write, Consumer<ErrorCode> then) {
         CompletableFuture<ErrorCode> outcome = write.handle((offset, failure) -> errorFor(failure));
         writes.add(new Write(outcome, then));
-        outcome.thenRun(() -> thread.post(this::reportWrites));
+        outcome.thenRun(() -> thread.postBrief(this::reportWrites));
     }
 
     private void reportWrites() {

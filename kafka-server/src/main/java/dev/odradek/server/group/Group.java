@@ -203,20 +203,21 @@ final class Group {
         }
         String type = joiner.request().protocolType();
         boolean typeFits = roster.members().isEmpty() ? !type.isEmpty() : type.equals(protocolType);
-        return typeFits
-                        && !roster.supportedByAll(joiner.protocols().keySet(), known)
-                                .isEmpty()
+        return typeFits && roster.sharesProtocol(joiner.protocols().keySet(), known)
                 ? NONE
                 : ErrorCode.INCONSISTENT_GROUP_PROTOCOL;
     }
 
     /** In a rebalance the places go to the first to join, which is how an oversized group shrinks. */
     private boolean hasRoomFor(@Nullable Member known) {
+        if (roster.members().size() < rules.maxSize()) {
+            return true;
+        }
         if (isJoining()) {
             return (known != null && known.isWaitingToJoin())
                     || roster.those(Member::isWaitingToJoin).size() < rules.maxSize();
         }
-        return known != null || roster.members().size() < rules.maxSize();
+        return known != null;
     }
 
     private ErrorCode checkSync(SyncGroupRequest request) {

@@ -101,7 +101,7 @@ final class GroupShard implements Shard, GroupRecords.Reader {
         List<Effect> effects = event.applyTo(group, tenure.nowMs());
         tenure.setAlarm(groupId, group.nextDeadlineMs(), () -> handle(groupId, Group::onTimer));
         if (group.isBlank()) {
-            groups.remove(groupId);
+            remove(groupId);
         }
         weigh(groupId);
         for (Effect effect : effects) {
@@ -113,6 +113,11 @@ final class GroupShard implements Shard, GroupRecords.Reader {
                 LOG.info("Group {} {}", oneLine(groupId), oneLine(note.text()));
             }
         }
+    }
+
+    private void remove(String groupId) {
+        groups.remove(groupId);
+        tenure.dropAlarm(groupId);
     }
 
     private void weigh(String groupId) {
@@ -213,7 +218,7 @@ final class GroupShard implements Shard, GroupRecords.Reader {
             if (error == ErrorCode.NONE
                     && status.isEmpty()
                     && status.generation().id() == generationId) {
-                groups.remove(groupId);
+                remove(groupId);
                 storedAtMs.remove(groupId);
                 weigh(groupId);
                 LOG.info("Group {} is removed", oneLine(groupId));

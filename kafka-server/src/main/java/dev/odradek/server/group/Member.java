@@ -32,6 +32,9 @@ final class Member {
     /** The metadata is the clients' business, and is relayed untouched. */
     private Map<String, byte[]> protocols = Map.of();
 
+    /** Of all but the assignment. It is kept, since each event of the group adds up those of all members. */
+    private long weight;
+
     private byte[] assignment = Messages.NO_BYTES;
     private @Nullable WaitingJoin waitingJoin;
     private @Nullable Consumer<SyncGroupResponse> waitingSync;
@@ -53,7 +56,7 @@ final class Member {
         instanceId = stored.groupInstanceId();
         clientId = stored.clientId();
         clientHost = stored.clientHost();
-        protocols = Map.of(protocol, stored.subscription());
+        offer(Map.of(protocol, stored.subscription()));
         assignment = stored.assignment();
         setTimeouts(stored.sessionTimeout(), stored.rebalanceTimeout());
         heardAt(nowMs);
@@ -88,7 +91,12 @@ final class Member {
     }
 
     long weight() {
-        return Weights.ofMember(id, clientId, instanceId, protocols) + assignment.length;
+        return weight + assignment.length;
+    }
+
+    private void offer(Map<String, byte[]> offered) {
+        protocols = offered;
+        weight = Weights.ofMember(id, clientId, instanceId, offered);
     }
 
     String id() {
@@ -135,7 +143,7 @@ final class Member {
     void awaitJoin(Joiner joiner, Consumer<JoinGroupResponse> waiter, List<Effect> effects) {
         refuseJoin(ErrorCode.REBALANCE_IN_PROGRESS, effects);
         waitingJoin = new WaitingJoin(joiner, waiter);
-        protocols = joiner.protocols();
+        offer(joiner.protocols());
         setTimeouts(joiner.request().sessionTimeoutMs(), joiner.request().rebalanceTimeoutMs());
     }
 

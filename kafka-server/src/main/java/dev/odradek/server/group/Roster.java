@@ -24,8 +24,14 @@ final class Roster {
     private final Map<String, Long> promisedUntilMs = new LinkedHashMap<>();
 
     long weight() {
-        return members().stream().mapToLong(Member::weight).sum()
-                + promisedUntilMs.keySet().stream().mapToLong(Weights::ofEntry).sum();
+        long bytes = 0;
+        for (Member member : byId.values()) {
+            bytes += member.weight();
+        }
+        for (String memberId : promisedUntilMs.keySet()) {
+            bytes += Weights.ofEntry(memberId);
+        }
+        return bytes;
     }
 
     Collection<Member> members() {
@@ -99,13 +105,20 @@ final class Roster {
     }
 
     long nextDeadlineMs() {
-        long members =
-                byId.values().stream().mapToLong(Member::deadlineMs).min().orElse(NEVER);
-        return hasPromises() ? Math.min(members, Collections.min(promisedUntilMs.values())) : members;
+        long earliestMs = hasPromises() ? Collections.min(promisedUntilMs.values()) : NEVER;
+        for (Member member : byId.values()) {
+            earliestMs = Math.min(earliestMs, member.deadlineMs());
+        }
+        return earliestMs;
     }
 
-    /** Those of {@code names} that every member supports, leaving {@code except} out of account. */
-    Set<String> supportedByAll(Set<String> names, @Nullable Member except) {
+    /** Whether all members would have a protocol in common if a newcomer, or else {@code known}, offered these. */
+    boolean sharesProtocol(Set<String> names, @Nullable Member known) {
+        return (known != null && names.equals(known.protocolNames()))
+                || !supportedByAll(names, known).isEmpty();
+    }
+
+    private Set<String> supportedByAll(Set<String> names, @Nullable Member except) {
         Set<String> common = new LinkedHashSet<>(names);
         for (Member member : byId.values()) {
             if (!member.equals(except)) {

@@ -4,17 +4,11 @@ import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
 import dev.odradek.record.Marker;
 import dev.odradek.record.RecordBatch;
-import java.util.ArrayDeque;
-import java.util.Collection;
-import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a partition remembers of one idempotent producer. */
 final class ProducerState {
-    /** A client has at most this many requests in flight, and may send any of them again. */
-    private static final int REMEMBERED_BATCHES = 5;
-
     static final long NO_TRANSACTION = -1;
 
     record Batch(int lastSequence, long lastOffset, int offsetDelta, long timestamp) {
@@ -22,7 +16,7 @@ final class ProducerState {
         static final Batch NONE = new Batch(-1, -1, 0, RecordBatch.NO_TIMESTAMP);
     }
 
-    private final Deque<Batch> batches = new ArrayDeque<>(REMEMBERED_BATCHES);
+    private final LatestBatches batches = new LatestBatches();
     private int epoch;
     private long lastSeenMs;
 
@@ -64,12 +58,12 @@ final class ProducerState {
     }
 
     /** Oldest first, and never empty. */
-    Collection<Batch> batches() {
-        return batches.isEmpty() ? List.of(Batch.NONE) : batches;
+    List<Batch> batches() {
+        return batches.isEmpty() ? List.of(Batch.NONE) : batches.oldestFirst();
     }
 
     Batch newest() {
-        return batches.isEmpty() ? Batch.NONE : batches.getLast();
+        return batches.isEmpty() ? Batch.NONE : batches.newest();
     }
 
     boolean isIdleSince(long cutoffMs) {
@@ -115,7 +109,7 @@ final class ProducerState {
         if (batch.baseSequence() == expected) {
             return null;
         }
-        for (Batch known : batches) {
+        for (Batch known : batches.oldestFirst()) {
             if (sameEpoch
                     && known.lastSequence() == batch.lastSequence()
                     && known.offsetDelta() == batch.lastOffsetDelta()) {
@@ -151,11 +145,8 @@ final class ProducerState {
     }
 
     void remember(Batch batch) {
-        if (batches.size() == REMEMBERED_BATCHES) {
-            batches.removeFirst();
-        }
         if (batch.lastOffset() >= 0) {
-            batches.addLast(batch);
+            batches.add(batch);
         }
     }
 }

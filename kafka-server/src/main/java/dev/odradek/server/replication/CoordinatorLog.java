@@ -100,8 +100,14 @@ record CoordinatorLog(Leadership leadership, DiskLane lane) implements LedPartit
 
     /** Keeps to one lane throughout, also if the replica moves, so that the writes stay in order. */
     private CompletableFuture<Long> onLane(Runnable afterwards, Supplier<CompletableFuture<Long>> write) {
-        Supplier<CompletableFuture<Long>> guarded = () -> refusalInFuture(write);
-        return (lane.isIsolated() ? lane.call(guarded) : CompletableFuture.supplyAsync(guarded, Runnable::run))
+        if (lane.allowsInline()) {
+            try {
+                return refusalInFuture(write);
+            } finally {
+                afterwards.run();
+            }
+        }
+        return lane.call(() -> refusalInFuture(write))
                 .whenComplete((written, failure) -> afterwards.run())
                 .thenCompose(written -> written);
     }

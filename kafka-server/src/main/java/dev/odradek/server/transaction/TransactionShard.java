@@ -84,6 +84,7 @@ final class TransactionShard implements Shard {
         effects.forEach(effect -> carryOut(id, effect));
         tenure.setAlarm(id, transaction.nextDeadlineMs(), () -> handle(id, Transaction::onTimer));
         if (transaction.isBlank() && transactions.remove(id) != null) {
+            tenure.dropAlarm(id);
             tenure.heap().add(-weightOf(id));
         }
     }
