@@ -85,6 +85,21 @@ public final class ScriptedBroker implements AutoCloseable {
         standingAnswers.put(api, answer);
     }
 
+    /** Makes {@code other} broker 1 of this one's cluster, and returns what both then answer about it. */
+    public MetadataResponse joinedBy(ScriptedBroker other) {
+        MetadataResponse layout = metadata();
+        layout.brokers(List.of(
+                layout.brokers().get(0), other.metadata().brokers().get(0).nodeId(1)));
+        always(ApiKey.METADATA, () -> layout);
+        other.always(ApiKey.METADATA, () -> layout);
+        return layout;
+    }
+
+    /** From now on it answers nothing by itself, and keeps its sockets open. */
+    public void freeze() {
+        standingAnswers.clear();
+    }
+
     /** A negative version leaves the API out. */
     public void offerVersions(ToIntFunction<ApiKey> maxVersion) {
         always(

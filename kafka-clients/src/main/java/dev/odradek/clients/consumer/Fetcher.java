@@ -158,7 +158,9 @@ final class Fetcher {
             return;
         }
         asked.values().forEach(feed -> feed.inFlight = true);
-        exchange.get().whenComplete((ignored, failure) -> {
+        CompletableFuture<Void> answer = exchange.get();
+        metadata.expect(broker, answer, settings.get(ConsumerKeys.FETCH_MAX_WAIT_MS));
+        answer.whenComplete((ignored, failure) -> {
             busy.remove(broker);
             asked.values().forEach(feed -> feed.inFlight = false);
             if (failure != null) {

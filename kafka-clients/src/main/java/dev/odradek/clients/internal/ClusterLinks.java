@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.odradek.common.KafkaException;
 import dev.odradek.common.Node;
 import dev.odradek.common.errors.NetworkException;
+import dev.odradek.network.Alarm;
 import dev.odradek.network.BrokerLink;
 import dev.odradek.network.Connection;
 import dev.odradek.network.ConnectionOptions;
@@ -46,6 +47,8 @@ public final class ClusterLinks {
 
     /** Where to ask what any broker can answer, the best first. The bootstrap addresses always stay among them. */
     private final Set<HostPort> candidates = new LinkedHashSet<>();
+
+    private final Map<HostPort, Long> silentUntilMs = new HashMap<>();
 
     private boolean closed;
 
@@ -130,6 +133,18 @@ public final class ClusterLinks {
     /** A broker that is cut off from its cluster keeps giving stale answers, so whoever doubts one asks elsewhere. */
     public void preferAnotherBroker() {
         demote(candidates.iterator().next());
+        keepSilentOnesLast();
+    }
+
+    /** For a broker that may be frozen. It stays last for as long as a question to it could hang. */
+    void askLast(Node broker) {
+        silentUntilMs.put(addressOf(broker), Alarm.deadlineIn(requestTimeoutMs));
+        keepSilentOnesLast();
+    }
+
+    private void keepSilentOnesLast() {
+        silentUntilMs.values().removeIf(untilMs -> untilMs <= Alarm.nowMs());
+        silentUntilMs.keySet().forEach(this::demote);
     }
 
     private void demote(HostPort address) {

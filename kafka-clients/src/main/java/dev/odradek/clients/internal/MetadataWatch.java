@@ -1,10 +1,12 @@
 package dev.odradek.clients.internal;
 
 import dev.odradek.common.KafkaException;
+import dev.odradek.common.Node;
 import dev.odradek.common.errors.ApiException;
 import dev.odradek.common.errors.AuthenticationException;
 import dev.odradek.network.Alarm;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -13,6 +15,7 @@ import org.slf4j.LoggerFactory;
 /** Keeps a producer's or consumer's picture of its topics fresh. Confined to the loop, except for the getters. */
 public final class MetadataWatch {
     private static final Logger LOG = LoggerFactory.getLogger(MetadataWatch.class);
+    private static final long PATIENCE_MS = 2_000;
 
     /** What to look up. Null stands for all topics. */
     public record Interest(@Nullable Set<String> topics, boolean createMissing) {}
@@ -23,6 +26,7 @@ public final class MetadataWatch {
     private final Supplier<Interest> interest;
     private final Runnable onUpdate;
     private final Alarm alarm;
+    private final SilenceWatch silences;
 
     private volatile ClusterLayout layout = ClusterLayout.UNKNOWN;
     private volatile @Nullable KafkaException failure;
@@ -42,6 +46,7 @@ public final class MetadataWatch {
         this.interest = interest;
         this.onUpdate = onUpdate;
         this.alarm = new Alarm(links.loop().eventLoop(), this::ask);
+        this.silences = new SilenceWatch(links.loop().eventLoop(), PATIENCE_MS, this::askAbout);
     }
 
     public ClusterLayout layout() {
@@ -83,6 +88,21 @@ public final class MetadataWatch {
         } else {
             alarm.ringBy(streak == 0 ? Deadline.nowMs() : answeredMs + backoff.afterFailures(streak));
         }
+    }
+
+    /**
+     * While {@code answer} is overdue, other brokers are asked for the picture. Once this one has left the cluster, that
+     * fails the request.
+     *
+     * @param heldMs how long the request allows the broker to wait
+     */
+    public void expect(Node broker, CompletableFuture<?> answer, long heldMs) {
+        silences.expect(broker, answer, heldMs);
+    }
+
+    private void askAbout(Node silent) {
+        links.askLast(silent);
+        refreshNow();
     }
 
     private void ask() {

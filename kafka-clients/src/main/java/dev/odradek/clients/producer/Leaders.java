@@ -11,12 +11,14 @@ import dev.odradek.clients.internal.MetadataWatch;
 import dev.odradek.clients.internal.PartitionLayout;
 import dev.odradek.clients.internal.TopicLayout;
 import dev.odradek.common.KafkaException;
+import dev.odradek.common.Node;
 import dev.odradek.common.TopicPartition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +70,11 @@ final class Leaders {
     void refresh(String topic, long nowMs) {
         noteUse(topic, nowMs);
         metadata.refresh();
+    }
+
+    /** Looks for new leaders while the answer is overdue. */
+    void expect(Node broker, CompletableFuture<?> answer) {
+        metadata.expect(broker, answer, 0);
     }
 
     @Nullable

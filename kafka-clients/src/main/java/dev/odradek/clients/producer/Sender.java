@@ -315,13 +315,14 @@ final class Sender {
         line.inFlight++;
         long sentMs = Deadline.nowMs();
         metrics.onRequest(call.recordCount(), call.sizeInBytes());
-        call.send(links.link(broker, ClusterLinks.Lane.DATA), rules, links.requestTimeoutMs())
-                .thenAccept(outcomes -> {
-                    line.inFlight--;
-                    metrics.onRequestEnded(Deadline.nowMs() - sentMs);
-                    entries.forEach(entry -> onResult(entry, outcomes.apply(entry.batch.partition())));
-                    sendSoon();
-                });
+        var answer = call.send(links.link(broker, ClusterLinks.Lane.DATA), rules, links.requestTimeoutMs());
+        leaders.expect(broker, answer);
+        answer.thenAccept(outcomes -> {
+            line.inFlight--;
+            metrics.onRequestEnded(Deadline.nowMs() - sentMs);
+            entries.forEach(entry -> onResult(entry, outcomes.apply(entry.batch.partition())));
+            sendSoon();
+        });
         entries.forEach(entry -> offer(entry.queue));
     }
 

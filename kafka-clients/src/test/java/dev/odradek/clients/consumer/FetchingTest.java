@@ -109,18 +109,13 @@ class FetchingTest extends ScriptedConsumerTest {
     @Test
     void readsAtTheReplicaThatTheLeaderNamesUntilItFailsOrItsTimeIsUp() {
         try (ScriptedBroker follower = new ScriptedBroker()) {
-            MetadataResponse layout = broker.metadata();
-            layout.brokers(List.of(
-                    layout.brokers().get(0),
-                    follower.metadata().brokers().get(0).nodeId(1)));
+            MetadataResponse layout = broker.joinedBy(follower);
             layout.topics()
                     .get(0)
                     .partitions()
                     .get(0)
                     .replicaNodes(List.of(0, 1))
                     .isrNodes(List.of(0, 1));
-            broker.always(ApiKey.METADATA, () -> layout);
-            follower.always(ApiKey.METADATA, () -> layout);
             FetchResponse sendOn = answer(new FetchResponse.Partition().preferredReadReplica(1));
             startAtZero(Map.of("client.rack", "near", "auto.offset.reset", "none", "metadata.max.age.ms", 0));
 
@@ -133,6 +128,20 @@ class FetchingTest extends ScriptedConsumerTest {
             pollUntilAsked(follower, ApiKey.FETCH).answer(records(0, "a"));
 
             assertThat(offsetIn(pollUntilAsked(broker, ApiKey.FETCH))).isOne();
+        }
+    }
+
+    @Test
+    void leavesAFrozenLeaderWithoutWaitingForTheFetchToTimeOut() {
+        try (ScriptedBroker successor = new ScriptedBroker()) {
+            broker.joinedBy(successor);
+            startAtZero(Map.of("request.timeout.ms", 600_000, "fetch.max.wait.ms", 0));
+            pollUntilAsked(broker, ApiKey.FETCH);
+
+            broker.freeze();
+            successor.always(ApiKey.METADATA, successor::metadata);
+
+            assertThat(offsetIn(pollUntilAsked(successor, ApiKey.FETCH))).isZero();
         }
     }
 

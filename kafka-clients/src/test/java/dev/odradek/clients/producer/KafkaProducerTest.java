@@ -64,6 +64,22 @@ class KafkaProducerTest {
     }
 
     @Test
+    void leavesAFrozenLeaderWithoutWaitingForTheRequestToTimeOut() throws Exception {
+        try (ScriptedBroker successor = new ScriptedBroker();
+                var producer = producer(Map.of("request.timeout.ms", 100_000))) {
+            broker.joinedBy(successor);
+            var sent = producer.send(RECORD);
+            broker.next(ApiKey.PRODUCE);
+
+            broker.freeze();
+            successor.always(ApiKey.METADATA, successor::metadata);
+            successor.next(ApiKey.PRODUCE).answer(answer(ErrorCode.NONE, 40));
+
+            assertThat(sent.get().offset()).isEqualTo(40);
+        }
+    }
+
+    @Test
     void flushSendsWhatLingersAndEachRecordGetsItsOwnOffset() throws Exception {
         broker.always(ApiKey.PRODUCE, () -> answer(ErrorCode.NONE, 40));
         List<Long> heard = new CopyOnWriteArrayList<>();
