@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.odradek.embedded.EmbeddedKafka;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -17,8 +15,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** In a command line here, BROKER and ZOOKEEPER stand for the option that leads to each. */
 class AclsCommandTest {
     private static EmbeddedKafka kafka;
-
-    private record Outcome(int exitCode, String out, String err) {}
 
     @BeforeAll
     static void start() {
@@ -68,11 +64,12 @@ class AclsCommandTest {
     void removesOnlyOnAYes() {
         out("BROKER --add --deny-principal User:eve --deny-host 10.0.0.1 --operation alterconfigs --topic asked");
 
-        assertThat(answering("n\n", "BROKER --remove --topic asked").out)
+        assertThat(answering("n\n", "BROKER --remove --topic asked").out())
                 .isEqualTo(
                         "Are you sure you want to delete all ACLs for resource filter `ResourcePattern(resourceType=TOPIC, name=asked, patternType=LITERAL)`? (y/n)\n");
-        assertThat(answering("", "BROKER --remove --topic asked").err).contains("Add --force");
-        assertThat(run("BROKER --remove --force --topic asked --deny-principal User:eve").err)
+        assertThat(answering("", "BROKER --remove --topic asked").err()).contains("Add --force");
+        assertThat(run("BROKER --remove --force --topic asked --deny-principal User:eve")
+                        .err())
                 .contains("Nothing was removed");
         assertThat(out("BROKER --list --topic asked --json")).isEqualTo("""
                 [{"resourceType":"TOPIC","name":"asked","patternType":"LITERAL","principal":"User:eve",\
@@ -88,7 +85,7 @@ class AclsCommandTest {
         out("ZOOKEEPER/fresh --add --allow-principal User:broker --operation ClusterAction --cluster");
 
         assertThat(out("ZOOKEEPER/fresh --list")).contains("name=kafka-cluster", "operation=CLUSTER_ACTION");
-        assertThat(run("ZOOKEEPER/misspelt --list").err).contains("holds no cluster");
+        assertThat(run("ZOOKEEPER/misspelt --list").err()).contains("holds no cluster");
     }
 
     @Test
@@ -96,8 +93,8 @@ class AclsCommandTest {
         Outcome outcome =
                 run("BROKER --add --deny-principal user:eve --deny-host ::1 --deny-host 10.0.0.0/8 --topic logs*");
 
-        assertThat(outcome.exitCode).isZero();
-        assertThat(outcome.err)
+        assertThat(outcome.exitCode()).isZero();
+        assertThat(outcome.err())
                 .hasLineCount(4)
                 .contains("prefixed", "starts with User:", "0:0:0:0:0:0:0:1", "not a name or a range");
     }
@@ -128,9 +125,9 @@ class AclsCommandTest {
     void aMistakeIsOneLineOnStderr(String line, String part) {
         Outcome outcome = run(line);
 
-        assertThat(outcome.exitCode).isOne();
-        assertThat(outcome.err).hasLineCount(1).contains(part);
-        assertThat(outcome.out).isEmpty();
+        assertThat(outcome.exitCode()).isOne();
+        assertThat(outcome.err()).hasLineCount(1).contains(part);
+        assertThat(outcome.out()).isEmpty();
     }
 
     private static Outcome answering(String typed, String line) {
@@ -144,19 +141,13 @@ class AclsCommandTest {
     }
 
     private static String out(String line) {
-        Outcome outcome = run(line);
-        assertThat(outcome.err).isEmpty();
-        assertThat(outcome.exitCode).isZero();
-        return outcome.out;
+        return run(line).cleanOut();
     }
 
     private static Outcome run(String line) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        String[] args = line.replace("BROKER", "--bootstrap-server " + kafka.bootstrapServers())
-                .replace("ZOOKEEPER", "--authorizer-properties zookeeper.connect=" + kafka.zooKeeperConnect())
-                .split(" ");
-        int exitCode = new AclsCommand().run(new PrintWriter(out), new PrintWriter(err), args);
-        return new Outcome(exitCode, out.toString(), err.toString());
+        return Outcome.of(
+                new AclsCommand(),
+                kafka,
+                line.replace("ZOOKEEPER", "--authorizer-properties zookeeper.connect=" + kafka.zooKeeperConnect()));
     }
 }

@@ -3,8 +3,6 @@ package dev.odradek.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.odradek.embedded.EmbeddedKafka;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
@@ -17,8 +15,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** In a command line here, BROKER and ZOOKEEPER stand for the option that leads to each. */
 class ConfigsCommandTest {
     private static EmbeddedKafka kafka;
-
-    private record Outcome(int exitCode, String out, String err) {}
 
     @BeforeAll
     static void start() {
@@ -120,8 +116,8 @@ class ConfigsCommandTest {
     void aCredentialCanBeSetBeforeAnyBrokerHasRun() {
         Outcome outcome = run("ZOOKEEPER/new/cluster --alter --user first --add-config SCRAM-SHA-256=[password=x]");
 
-        assertThat(outcome.exitCode).isZero();
-        assertThat(outcome.err).contains("no broker has run here yet");
+        assertThat(outcome.exitCode()).isZero();
+        assertThat(outcome.err()).contains("no broker has run here yet");
         assertThat(out("ZOOKEEPER/new/cluster --describe --user first")).contains("SCRAM-SHA-256=iterations=4096");
     }
 
@@ -140,7 +136,7 @@ class ConfigsCommandTest {
             })
     void aMistakeInACredentialDoesNotShowThePassword(String change, String message) {
         assertRefused("BROKER --alter " + change, message);
-        assertThat(run("BROKER --alter " + change).err).doesNotContain("hunter2");
+        assertThat(run("BROKER --alter " + change).err()).doesNotContain("hunter2");
     }
 
     @Test
@@ -149,8 +145,8 @@ class ConfigsCommandTest {
 
         Outcome outcome = run("BROKER --alter --topic idle --add-config preallocate=true");
 
-        assertThat(outcome.exitCode).isZero();
-        assertThat(outcome.err).contains("preallocate=true is accepted but has no effect");
+        assertThat(outcome.exitCode()).isZero();
+        assertThat(outcome.err()).contains("preallocate=true is accepted but has no effect");
     }
 
     @ParameterizedTest
@@ -202,25 +198,16 @@ class ConfigsCommandTest {
 
     private static void assertRefused(String line, String message) {
         Outcome outcome = run(line);
-        assertThat(outcome.err).startsWith("Error: ").contains(message).hasLineCount(1);
-        assertThat(outcome.out).isEmpty();
-        assertThat(outcome.exitCode).isOne();
+        assertThat(outcome.err()).startsWith("Error: ").contains(message).hasLineCount(1);
+        assertThat(outcome.out()).isEmpty();
+        assertThat(outcome.exitCode()).isOne();
     }
 
     private static String out(String line) {
-        Outcome outcome = run(line);
-        assertThat(outcome.err).isEmpty();
-        assertThat(outcome.exitCode).isZero();
-        return outcome.out;
+        return run(line).cleanOut();
     }
 
     private static Outcome run(String line) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        String[] arguments = line.replace("BROKER", "--bootstrap-server " + kafka.bootstrapServers())
-                .replace("ZOOKEEPER", "--zookeeper " + kafka.zooKeeperConnect())
-                .split(" ");
-        int exitCode = new ConfigsCommand().run(new PrintWriter(out), new PrintWriter(err), arguments);
-        return new Outcome(exitCode, out.toString(), err.toString());
+        return Outcome.of(new ConfigsCommand(), kafka, line);
     }
 }

@@ -11,8 +11,6 @@ import dev.odradek.clients.producer.ProducerRecord;
 import dev.odradek.common.serialization.StringDeserializer;
 import dev.odradek.common.serialization.StringSerializer;
 import dev.odradek.embedded.EmbeddedKafka;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,17 +30,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ZooKeeperGroupsTest {
     private static EmbeddedKafka kafka;
     private static CuratorFramework shell;
-
-    private record Outcome(int exitCode, String out, String err) {
-        List<String> rows() {
-            return out.strip()
-                    .replaceAll(" +", " ")
-                    .lines()
-                    .map(String::strip)
-                    .skip(1)
-                    .toList();
-        }
-    }
 
     @BeforeAll
     static void start() {
@@ -77,11 +64,12 @@ class ZooKeeperGroupsTest {
         put("running/ids/running_host-1", "{}");
         commit("modern", 0, 1);
 
-        assertThat(succeed("ZOOKEEPER --list").out.lines()).contains("modern", "idle", "running");
-        assertThat(succeed("BROKER --list").out.lines()).contains("modern").doesNotContain("idle");
+        assertThat(succeed("ZOOKEEPER --list").out().lines()).contains("modern", "idle", "running");
+        assertThat(succeed("BROKER --list").out().lines()).contains("modern").doesNotContain("idle");
         assertThat(succeed("ZOOKEEPER --list --type zookeeper --state").rows())
                 .containsExactly("idle ZooKeeper Empty", "running ZooKeeper Stable");
-        assertThat(succeed("ZOOKEEPER --list --state stable --type ZooKeeper,classic --json").out)
+        assertThat(succeed("ZOOKEEPER --list --state stable --type ZooKeeper,classic --json")
+                        .out())
                 .contains("{\"group\":\"running\",\"type\":\"ZooKeeper\",\"state\":\"Stable\"}")
                 .doesNotContain("idle", "modern");
         assertThat(succeed("ZOOKEEPER --describe --group modern").rows()).containsExactly("modern t 0 1 10 9 - - -");
@@ -100,13 +88,13 @@ class ZooKeeperGroupsTest {
         Outcome outcome = succeed("ZOOKEEPER --describe --group shown");
 
         assertThat(outcome.rows()).containsExactly("shown gone 0 3 - - - - -", "shown t 0 4 10 6 shown_host-1-0 - -");
-        assertThat(outcome.err)
+        assertThat(outcome.err())
                 .contains("/consumers/shown/offsets/t/1, which holds no offset", "/t/2, which holds no offset")
                 .contains("/t/x, which names no partition", "/no topic/0, which names no partition");
-        assertThat(succeed("ZOOKEEPER --describe --all-groups --json").out)
+        assertThat(succeed("ZOOKEEPER --describe --all-groups --json").out())
                 .startsWith("[{\"group\":\"shown\",\"type\":\"ZooKeeper\"")
                 .contains("\"currentOffset\":4,\"logEndOffset\":10,\"lag\":6");
-        assertThat(run("ZOOKEEPER --describe --group shown --members").err).contains("only in ZooKeeper");
+        assertThat(run("ZOOKEEPER --describe --group shown --members").err()).contains("only in ZooKeeper");
     }
 
     @Test
@@ -132,14 +120,14 @@ class ZooKeeperGroupsTest {
                         "moved t 3 5 8 keep: committed offset is ahead",
                         "moved t 4 11 - skip: beyond the end of the log",
                         "moved t 5 1 - skip: no such partition");
-        assertThat(dryRun.err).contains("without --execute", "/consumers/moved/offsets/t/6");
+        assertThat(dryRun.err()).contains("without --execute", "/consumers/moved/offsets/t/6");
         assertThat(committed("moved")).containsExactly("1=2", "2=5", "3=8");
 
         succeed(command + " --topic t:1 --execute");
         assertThat(committed("moved")).containsExactly("1=5", "2=5", "3=8");
         succeed(command + " --execute");
         assertThat(committed("moved")).containsExactly("0=5", "1=5", "2=5", "3=8");
-        assertThat(succeed(command + " --execute --allow-rewind --json").out)
+        assertThat(succeed(command + " --execute --allow-rewind --json").out())
                 .startsWith("{\"executed\":true")
                 .contains("\"partition\":3,\"zookeeperOffset\":5,\"committedOffset\":8,\"action\":\"rewind\"");
         assertThat(committed("moved")).containsExactly("0=5", "1=5", "2=5", "3=5");
@@ -153,7 +141,7 @@ class ZooKeeperGroupsTest {
         commit("survivor", 0, 1);
         Map<String, Long> znodes = lastChanges();
 
-        assertThat(succeed("ZOOKEEPER --delete --group survivor").err).contains("in ZooKeeper stay as they are");
+        assertThat(succeed("ZOOKEEPER --delete --group survivor").err()).contains("in ZooKeeper stay as they are");
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka.bootstrapServers()))) {
             admin.deleteTopics(List.of("doomed")).all().get();
         }
@@ -180,8 +168,8 @@ class ZooKeeperGroupsTest {
 
             Outcome outcome = run("ZOOKEEPER --import-offsets --all-groups --execute");
 
-            assertThat(outcome.exitCode).isEqualTo(1);
-            assertThat(outcome.err).contains("'active-new' has members", "'active-old' has consumers registered");
+            assertThat(outcome.exitCode()).isEqualTo(1);
+            assertThat(outcome.err()).contains("'active-new' has members", "'active-old' has consumers registered");
         }
         assertThat(committed("stopped")).containsExactly("0=5");
         assertThat(committed("active-new")).isEmpty();
@@ -204,8 +192,8 @@ class ZooKeeperGroupsTest {
 
         Outcome outcome = run(line);
 
-        assertThat(outcome.exitCode).isEqualTo(1);
-        assertThat(outcome.err).contains(problem).hasLineCount(1);
+        assertThat(outcome.exitCode()).isEqualTo(1);
+        assertThat(outcome.err()).contains(problem).hasLineCount(1);
     }
 
     private static void put(String path, String text) throws Exception {
@@ -235,17 +223,11 @@ class ZooKeeperGroupsTest {
 
     private static Outcome succeed(String line) {
         Outcome outcome = run(line);
-        assertThat(outcome.exitCode).as(outcome.err).isZero();
+        assertThat(outcome.exitCode()).as(outcome.err()).isZero();
         return outcome;
     }
 
     private static Outcome run(String line) {
-        String[] args = line.replace("BROKER", "--bootstrap-server " + kafka.bootstrapServers())
-                .replace("ZOOKEEPER", "--zookeeper " + kafka.zooKeeperConnect())
-                .split(" +");
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        int exitCode = new ConsumerGroupsCommand().run(new PrintWriter(out), new PrintWriter(err), args);
-        return new Outcome(exitCode, out.toString(), err.toString());
+        return Outcome.of(new ConsumerGroupsCommand(), kafka, line);
     }
 }
