@@ -78,7 +78,7 @@ public final class ConsoleProducerCommand extends Tool {
     @Override
     public Integer call() throws IOException {
         LineParser parser = parser();
-        Map<String, Object> settings = producerOptions.settings();
+        Map<String, Object> settings = producerOptions.settings(parser.findsKeys());
         Producer<byte[], byte[]> producer = brokers.connect(
                 settings, given -> new KafkaProducer<>(given, new ByteArraySerializer(), new ByteArraySerializer()));
         LineInput input = new LineInput(System.in, ProducerOptions.maxRequestBytes(settings));
@@ -129,8 +129,7 @@ public final class ConsoleProducerCommand extends Tool {
                     return;
                 }
                 linesRead = lineNumber;
-                producer.send(
-                        parser.parse(line, lineNumber), (where, failure) -> deliveries.onOutcome(lineNumber, failure));
+                producer.send(parser.parse(line, lineNumber), deliveries.callbackFor(lineNumber));
             } catch (LineInput.LineTooLongException e) {
                 linesRead = lineNumber;
                 deliveries.onOutcome(lineNumber, new RecordTooLargeException("It is longer than max.request.size."));

@@ -1,5 +1,7 @@
 package dev.odradek.tools.console;
 
+import dev.odradek.clients.producer.Callback;
+import dev.odradek.clients.producer.RecordMetadata;
 import dev.odradek.common.InvalidRecordException;
 import dev.odradek.common.errors.RecordTooLargeException;
 import dev.odradek.tools.cli.Tool;
@@ -18,6 +20,16 @@ public final class Deliveries {
 
     public Deliveries(PrintWriter err) {
         this.err = err;
+    }
+
+    /** Not a lambda: without the optimizing compiler, which tools go without, each capture is a call into the JVM. */
+    public Callback callbackFor(long lineNumber) {
+        return new Callback() {
+            @Override
+            public void onCompletion(RecordMetadata where, @Nullable Exception failure) {
+                onOutcome(lineNumber, failure);
+            }
+        };
     }
 
     public void onOutcome(long lineNumber, @Nullable Exception failure) {

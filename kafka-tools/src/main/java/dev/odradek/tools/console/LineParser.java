@@ -67,6 +67,10 @@ public final class LineParser {
         }
     }
 
+    public boolean findsKeys() {
+        return parseKey;
+    }
+
     public ProducerRecord<byte[], byte[]> parse(byte[] line, long lineNumber) {
         int start = 0;
         List<Header> headers = null;

@@ -16,6 +16,9 @@ import picocli.CommandLine.Option;
 public final class ProducerOptions {
     private static final int DEFAULT_MAX_REQUEST_BYTES = 1 << 20;
 
+    /** Lines without keys fill one batch at a time. With keys, a batch of this size for each partition might not fit. */
+    private static final int KEYLESS_BATCH_BYTES = 128 << 10;
+
     @Option(names = "--producer-property", paramLabel = "KEY=VALUE", description = "A producer setting.")
     private List<String> pairs = new ArrayList<>();
 
@@ -63,7 +66,7 @@ public final class ProducerOptions {
     @Option(names = "--socket-buffer-size", paramLabel = "BYTES", description = "Sets send.buffer.bytes.")
     private @Nullable Integer socketBufferBytes;
 
-    public Map<String, Object> settings() {
+    public Map<String, Object> settings(boolean linesHaveKeys) {
         Map<String, Object> settings = new HashMap<>(Map.of("client.id", "console-producer"));
         settings.putAll(KeyValues.of(file, pairs));
         putIfGiven(settings, "compression.type", compression);
@@ -78,6 +81,9 @@ public final class ProducerOptions {
         putIfGiven(settings, "max.block.ms", maxBlockMs);
         putIfGiven(settings, "buffer.memory", memoryBytes);
         putIfGiven(settings, "send.buffer.bytes", socketBufferBytes);
+        if (!linesHaveKeys && !settings.containsKey("partitioner.class")) {
+            settings.putIfAbsent("batch.size", KEYLESS_BATCH_BYTES);
+        }
         return settings;
     }
 
