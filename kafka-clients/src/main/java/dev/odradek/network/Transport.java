@@ -52,6 +52,12 @@ public final class Transport {
         return EPOLL ? EpollSocketChannel::new : NioSocketChannel::new;
     }
 
+    /** Loads the code that a first connection needs, without making one. */
+    public static void preload() {
+        sockets().newChannel().unsafe().closeForcibly();
+        BUFFERS.directBuffer().release();
+    }
+
     /** Passes the options of a connection to {@code set}. A socket buffer size of -1 leaves it to the kernel. */
     @SuppressWarnings("unchecked")
     public static void configure(BiConsumer<ChannelOption<Object>, Object> set, int sendBytes, int receiveBytes) {

@@ -14,7 +14,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.IHelpSectionRenderer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.UsageMessageSpec;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Spec;
  * exit code, and has a {@code main} that calls {@link #runAndExit}. Whatever it throws becomes one line on stderr and
  * exit code 1.
  */
-@Command(versionProvider = Tool.Version.class, sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 110)
+@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 110)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public abstract class Tool implements Callable<Integer> {
     protected static final int SUCCESS = 0;
@@ -50,7 +51,10 @@ public abstract class Tool implements Callable<Integer> {
     @Option(names = "--version", versionHelp = true, order = 1001, description = "Print the version.")
     boolean version;
 
+    private final Preload preload = new Preload();
+
     public final void runAndExit(String[] args) {
+        preload.start();
         System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), args));
     }
 
@@ -61,19 +65,36 @@ public abstract class Tool implements Callable<Integer> {
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setUsageHelpLongOptionsMaxWidth(36)
-                .setParameterExceptionHandler((problem, typed) -> fail(usageProblem(problem)))
-                .setExecutionExceptionHandler((failure, command, parsed) -> fail(describe(failure)));
-        // Rendered here because picocli would wrap the lines, and they must stay fit to be pasted.
-        line.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, help -> examplesSection());
-        if (!helpFooter().isEmpty()) {
-            spec.usageMessage().footer(helpFooter());
+                .setCaseInsensitiveEnumValuesAllowed(true);
+        try {
+            line.parseArgs(normalized(args));
+            if (help || version) {
+                return printHelpOrVersion(line);
+            }
+            preload.await();
+            return call();
+        } catch (ParameterException problem) {
+            return fail(usageProblem(problem));
+        } catch (Exception failure) {
+            return fail(describe(failure));
+        } finally {
+            out.flush();
+            err.flush();
         }
-        int exitCode = line.execute(normalized(args));
-        out.flush();
-        err.flush();
-        return exitCode;
+    }
+
+    private int printHelpOrVersion(CommandLine line) {
+        if (help) {
+            line.setUsageHelpLongOptionsMaxWidth(36);
+            line.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, new Examples());
+            if (!helpFooter().isEmpty()) {
+                spec.usageMessage().footer(helpFooter());
+            }
+            line.usage(out());
+        } else {
+            out().println(Objects.requireNonNullElse(Tool.class.getPackage().getImplementationVersion(), "unpackaged"));
+        }
+        return SUCCESS;
     }
 
     /** Whole command lines for {@code --help}, such as {@code kafka-topics.sh --list}, with {@code #} comments. */
@@ -136,10 +157,6 @@ public abstract class Tool implements Callable<Integer> {
         return (message == null ? failure.toString() : message).replaceAll("\\R", " ");
     }
 
-    private String examplesSection() {
-        return examples().isEmpty() ? "" : "\nExamples:\n" + examples().indent(2);
-    }
-
     private int fail(String problem) {
         err().println("Error: " + problem);
         return FAILURE;
@@ -182,12 +199,14 @@ public abstract class Tool implements Callable<Integer> {
         return result;
     }
 
-    static final class Version implements IVersionProvider {
+    /**
+     * Rendered here because picocli would wrap the lines, and they must stay fit to be pasted. A lambda would keep
+     * picocli's own renderers out of the class-data archive.
+     */
+    private final class Examples implements IHelpSectionRenderer {
         @Override
-        public String[] getVersion() {
-            return new String[] {
-                Objects.requireNonNullElse(Tool.class.getPackage().getImplementationVersion(), "unpackaged")
-            };
+        public String render(Help help) {
+            return examples().isEmpty() ? "" : "\nExamples:\n" + examples().indent(2);
         }
     }
 }
