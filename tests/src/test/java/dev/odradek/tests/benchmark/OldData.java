@@ -37,7 +37,7 @@ record OldData(Trial trial, String topic, int partitions) implements AutoCloseab
                 producer.send(new ProducerRecord<>(topic, i % partitions, null, values[i % values.length]));
             }
         }
-        syncOn(leader());
+        new Program("sync", "sync", filesOn(leader())).run().assertSucceeded();
         try (var consumer = clients.consumer(Map.of())) {
             Patience.await("all records of " + topic)
                     .untilAsserted(() -> assertThat(consumer.endOffsets(topicPartitions()).values().stream()
@@ -68,11 +68,6 @@ record OldData(Trial trial, String topic, int partitions) implements AutoCloseab
         return filesOn(broker).stream()
                 .mapToLong(file -> file.toFile().length())
                 .sum();
-    }
-
-    /** Or the kernel would write them back during a measurement. */
-    void syncOn(Server broker) {
-        new Program("sync", "sync", filesOn(broker)).run().assertSucceeded();
     }
 
     @Override

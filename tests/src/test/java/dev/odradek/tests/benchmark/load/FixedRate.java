@@ -13,7 +13,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
  * Produces by a timetable. A record's latency runs from when it was due until its acknowledgement, so a stall counts
- * for all the records that it kept from being sent.
+ * for all the records that it kept from being sent. Until the first mark, the records that a cold JVM misses are left
+ * out, so that their backlog does not outlast the warm-up.
  *
  * <p>Options: topic, bytes, records-per-ms, and those of {@link ColdReader} if there is to be one. Readings: those of
  * {@link Delays}, and again with {@link #BESIDE_READER} in front.
@@ -22,12 +23,14 @@ public final class FixedRate {
     public static final String BESIDE_READER = "beside-";
 
     private static final long TICK_NS = MILLISECONDS.toNanos(1);
+    private static final long MAX_WARM_UP_ARREARS_NS = MILLISECONDS.toNanos(100);
 
     private final Arguments arguments;
     private final ColdReader reader;
     private final Delays alone = new Delays();
     private final Delays besideReader = new Delays();
     private final Delays ignored = new Delays();
+    private volatile boolean warm;
     private volatile boolean stopped;
 
     private FixedRate(Arguments arguments) {
@@ -46,6 +49,7 @@ public final class FixedRate {
     }
 
     private Map<String, Double> readings() {
+        warm = true;
         Map<String, Double> readings = new HashMap<>(alone.readings(""));
         if (reader != null) {
             readings.putAll(besideReader.readings(BESIDE_READER));
@@ -63,6 +67,9 @@ public final class FixedRate {
             producer.partitionsFor(topic);
             int sent = 0;
             for (long dueNs = System.nanoTime(); !stopped; dueNs += TICK_NS) {
+                if (!warm && System.nanoTime() - dueNs > MAX_WARM_UP_ARREARS_NS) {
+                    dueNs = System.nanoTime();
+                }
                 sleepUntil(dueNs);
                 Callback timing = timingFrom(dueNs);
                 for (int i = 0; i < recordsPerTick; i++) {
