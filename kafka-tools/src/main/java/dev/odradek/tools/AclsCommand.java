@@ -20,6 +20,7 @@ import dev.odradek.tools.acls.EntryOptions;
 import dev.odradek.tools.acls.NewAcls;
 import dev.odradek.tools.acls.ResourceOptions;
 import dev.odradek.tools.cli.ClusterOptions;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
@@ -27,15 +28,12 @@ import dev.odradek.tools.cli.ToolException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -48,8 +46,8 @@ public final class AclsCommand extends Tool {
     @Mixin
     private final ClusterOptions cluster = new ClusterOptions();
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     @Option(
             names = "--authorizer-properties",
@@ -197,9 +195,9 @@ public final class AclsCommand extends Tool {
         AclKeys.AUTHORIZER_CLASS_NAME.parse(authorizer);
         if (authorizerProperties.isEmpty()) {
             return new AclBackend.ThroughBroker(
-                    cluster.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create));
+                    cluster.connect(commandConfig.settings(), Admin::create));
         }
-        if (has("--bootstrap-server") || has("--zookeeper") || commandConfig != null) {
+        if (has("--bootstrap-server") || has("--zookeeper") || commandConfig.isGiven()) {
             throw new ToolException(
                     "--authorizer-properties works without a broker. Leave out --bootstrap-server, --zookeeper and --command-config.");
         }

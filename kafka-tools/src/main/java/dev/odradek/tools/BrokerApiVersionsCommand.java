@@ -11,16 +11,14 @@ import dev.odradek.common.Node;
 import dev.odradek.protocol.message.ApiVersionsRequest;
 import dev.odradek.protocol.message.ApiVersionsResponse;
 import dev.odradek.tools.cli.BrokerOptions;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.JsonOption;
-import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.versions.ApiCatalog;
 import dev.odradek.tools.versions.ApiSupport;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +27,6 @@ import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(name = "kafka-broker-api-versions", description = "Prints the versions of each API that the brokers serve.")
 public final class BrokerApiVersionsCommand extends Tool {
@@ -57,8 +54,8 @@ public final class BrokerApiVersionsCommand extends Tool {
     @Mixin
     private final BrokerOptions brokers = new BrokerOptions();
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     @Mixin
     private final JsonOption json = new JsonOption();
@@ -78,7 +75,7 @@ public final class BrokerApiVersionsCommand extends Tool {
     @Override
     public Integer call() throws ExecutionException, InterruptedException, IOException {
         ClusterLinks links = brokers.connect(
-                new HashMap<>(KeyValues.of(commandConfig, List.of())),
+                commandConfig.settings(),
                 given -> new ClusterLinks(new ClientSettings(
                         "adminclient", ClientKeys.tableWith(ClientKeys.DEFAULT_API_TIMEOUT_MS), given)));
         List<Answer> answers;

@@ -4,8 +4,8 @@ import dev.odradek.clients.admin.Admin;
 import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.ZkClient;
 import dev.odradek.tools.cli.ClusterOptions;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.JsonOption;
-import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.configs.AdminConfigs;
@@ -19,7 +19,6 @@ import dev.odradek.tools.configs.Selection;
 import dev.odradek.tools.configs.ZooKeeperConfigs;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +33,8 @@ public final class ConfigsCommand extends Tool {
     @Mixin
     private final ClusterOptions cluster = new ClusterOptions();
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     @Option(names = "--describe", description = "Print what is set.")
     boolean describe;
@@ -106,7 +105,7 @@ public final class ConfigsCommand extends Tool {
 
         // Only a broker knows its loggers, and what is inherited from its file.
         if (has("--zookeeper") && !all && !selection.isLoggers()) {
-            if (commandConfig != null) {
+            if (commandConfig.isGiven()) {
                 warn("--command-config has no effect here, since no broker is asked");
             }
             try (ZkClient zk = cluster.connectToZooKeeper(mayComeFirst)) {
@@ -116,7 +115,7 @@ public final class ConfigsCommand extends Tool {
                 run(new ZooKeeperConfigs(new ConfigStore(zk)), selection, alteration);
             }
         } else {
-            try (Admin admin = cluster.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
+            try (Admin admin = cluster.connect(commandConfig.settings(), Admin::create)) {
                 run(
                         selection.hasQuotas() ? new AdminCredentials(admin) : new AdminConfigs(admin, cluster, all),
                         selection,

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.server.zk.ZkClient;
 import dev.odradek.tools.cli.BrokerOptions;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.JsonOption;
-import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.groups.GroupDeletion;
@@ -17,9 +17,7 @@ import dev.odradek.tools.groups.OffsetImport;
 import dev.odradek.tools.groups.OffsetReset;
 import dev.odradek.tools.groups.ResetTarget;
 import dev.odradek.tools.groups.ZooKeeperGroups;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -48,8 +46,8 @@ public final class ConsumerGroupsCommand extends Tool {
     @Mixin
     private final BrokerOptions brokers = new BrokerOptions();
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     @Option(names = "--list", description = "Print the names of groups.")
     private boolean list;
@@ -151,7 +149,7 @@ public final class ConsumerGroupsCommand extends Tool {
     @Override
     public Integer call() throws ExecutionException, InterruptedException {
         checkOptions();
-        Map<String, Object> settings = new HashMap<>(KeyValues.of(commandConfig, List.of()));
+        Map<String, Object> settings = commandConfig.settings();
         if (timeoutMs != null) {
             settings.put("default.api.timeout.ms", timeoutMs);
         }

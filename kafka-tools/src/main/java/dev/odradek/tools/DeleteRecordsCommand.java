@@ -6,7 +6,7 @@ import dev.odradek.clients.admin.RecordsToDelete;
 import dev.odradek.common.KafkaFuture;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.tools.cli.BrokerOptions;
-import dev.odradek.tools.cli.KeyValues;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.MissingTopic;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
@@ -14,7 +14,6 @@ import dev.odradek.tools.groups.Partitions;
 import dev.odradek.tools.records.OffsetsJson;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,8 +34,8 @@ public final class DeleteRecordsCommand extends Tool {
             description = "Such as " + OffsetsJson.EXAMPLE + ". The offset -1 stands for the end.")
     private @Nullable Path offsetsFile;
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     public static void main(String[] args) {
         new DeleteRecordsCommand().runAndExit(args);
@@ -56,7 +55,7 @@ public final class DeleteRecordsCommand extends Tool {
             throw new ToolException("Say which records to delete, with --offset-json-file.");
         }
         Map<TopicPartition, RecordsToDelete> records = OffsetsJson.read(offsetsFile);
-        try (Admin admin = brokers.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
+        try (Admin admin = brokers.connect(commandConfig.settings(), Admin::create)) {
             requireAllExist(admin, records.keySet());
             out().println("Executing records delete operation");
             print(admin.deleteRecords(records).lowWatermarks());

@@ -5,14 +5,12 @@ import dev.odradek.clients.admin.ListTopicsOptions;
 import dev.odradek.clients.admin.OffsetSpec;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.tools.cli.BrokerOptions;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.JsonOption;
-import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.groups.PartitionFilter;
 import dev.odradek.tools.groups.Partitions;
-import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,8 +28,8 @@ public final class GetOffsetsCommand extends Tool {
     @Mixin
     private final BrokerOptions brokers = new BrokerOptions();
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     @Option(names = "--topic", paramLabel = "REGEX", description = "Default: all topics.")
     private @Nullable String topic;
@@ -79,7 +77,7 @@ public final class GetOffsetsCommand extends Tool {
                 ? PartitionFilter.parse(topicPartitions)
                 : PartitionFilter.of(topic, partitions);
         OffsetSpec spec = spec();
-        try (Admin admin = brokers.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
+        try (Admin admin = brokers.connect(commandConfig.settings(), Admin::create)) {
             print(admin, filter, spec);
         }
         return SUCCESS;

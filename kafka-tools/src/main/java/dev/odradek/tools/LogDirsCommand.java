@@ -8,21 +8,18 @@ import dev.odradek.clients.admin.LogDirDescription;
 import dev.odradek.common.Node;
 import dev.odradek.config.ValueType;
 import dev.odradek.tools.cli.ClusterOptions;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.JsonOption;
-import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.MissingTopic;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.groups.Partitions;
-import java.nio.file.Path;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,8 +29,8 @@ public final class LogDirsCommand extends Tool {
     @Mixin
     private final ClusterOptions cluster = new ClusterOptions();
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     @Option(names = "--describe", required = true, description = "The only action.")
     boolean describe;
@@ -60,7 +57,7 @@ public final class LogDirsCommand extends Tool {
 
     @Override
     public Integer call() throws ExecutionException, InterruptedException {
-        try (Admin admin = cluster.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
+        try (Admin admin = cluster.connect(commandConfig.settings(), Admin::create)) {
             Collection<Node> registered = admin.describeCluster().nodes().get();
             List<Integer> brokers =
                     chosenOf(registered.stream().map(Node::id).sorted().toList());

@@ -2,8 +2,8 @@ package dev.odradek.tools;
 
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.tools.cli.ClusterOptions;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.JsonOption;
-import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.reassign.BrokerIds;
@@ -20,7 +20,6 @@ import dev.odradek.tools.reassign.ThrottleRemoval;
 import dev.odradek.tools.reassign.Verification;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -39,8 +38,8 @@ public final class ReassignPartitionsCommand extends Tool {
     @Mixin
     private final JsonOption json = new JsonOption();
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     @Option(names = "--generate", description = "Propose a reassignment. Nothing moves.")
     private boolean generate;
@@ -212,6 +211,6 @@ public final class ReassignPartitionsCommand extends Tool {
     }
 
     private Admin connect() {
-        return cluster.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create);
+        return cluster.connect(commandConfig.settings(), Admin::create);
     }
 }

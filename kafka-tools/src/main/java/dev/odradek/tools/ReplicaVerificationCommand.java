@@ -3,15 +3,13 @@ package dev.odradek.tools;
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.clients.admin.OffsetSpec;
 import dev.odradek.tools.cli.BrokerOptions;
-import dev.odradek.tools.cli.KeyValues;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.cli.TopicPattern;
 import dev.odradek.tools.verify.PartitionChecks;
 import dev.odradek.tools.verify.ReplicaReader;
 import dev.odradek.tools.verify.Verification;
-import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -31,8 +29,8 @@ public final class ReplicaVerificationCommand extends Tool {
     @Mixin
     private final BrokerOptions brokers = new BrokerOptions();
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     @Option(
             names = {"--topics-include", "--topic-white-list"},
@@ -94,7 +92,7 @@ public final class ReplicaVerificationCommand extends Tool {
                     "--fetch-size, --max-wait-ms, --report-interval-ms and --timeout-ms must be at least 1.");
         }
         OffsetSpec from = from();
-        Map<String, Object> settings = new HashMap<>(KeyValues.of(commandConfig, List.of()));
+        Map<String, Object> settings = commandConfig.settings();
         try (Admin admin = brokers.connect(settings, Admin::create);
                 ReplicaReader reader = new ReplicaReader(settings, fetchBytes)) {
             PartitionChecks checks = new PartitionChecks(admin, topics);

@@ -7,6 +7,7 @@ import dev.odradek.clients.admin.TopicDescription;
 import dev.odradek.common.errors.TopicExistsException;
 import dev.odradek.server.config.TopicKeys;
 import dev.odradek.tools.cli.BrokerOptions;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.JsonOption;
 import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
@@ -14,7 +15,6 @@ import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.topics.ReplicaAssignment;
 import dev.odradek.tools.topics.TopicReport;
 import dev.odradek.tools.topics.TopicSelection;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,8 +39,8 @@ public final class TopicsCommand extends Tool {
     @Mixin
     private final BrokerOptions brokers = new BrokerOptions();
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     @Option(names = "--create", description = "Create a topic.")
     private boolean create;
@@ -114,8 +114,7 @@ public final class TopicsCommand extends Tool {
     public Integer call() throws ExecutionException, InterruptedException {
         checkOptions();
         NewTopic newTopic = create ? newTopic() : null;
-        Map<String, Object> settings = new HashMap<>(KeyValues.of(commandConfig, List.of()));
-        try (Admin admin = brokers.connect(settings, Admin::create)) {
+        try (Admin admin = brokers.connect(commandConfig.settings(), Admin::create)) {
             if (newTopic != null) {
                 create(admin, newTopic);
             } else if (list) {

@@ -6,14 +6,12 @@ import dev.odradek.clients.admin.ListTransactionsOptions;
 import dev.odradek.clients.admin.ProducerState;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.tools.cli.BrokerOptions;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.JsonOption;
-import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
 import dev.odradek.tools.transactions.OpenTransactions;
 import dev.odradek.tools.transactions.TransactionReport;
-import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -54,8 +52,8 @@ public final class TransactionsCommand extends Tool {
             description = "list, describe, describe-producers, find-hanging or abort.")
     private String action = "";
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     @Option(names = "--duration-filter", paramLabel = "MS", description = "list: only those begun longer ago.")
     private long leastDurationMs = -1;
@@ -111,7 +109,7 @@ public final class TransactionsCommand extends Tool {
     @Override
     public Integer call() throws ExecutionException, InterruptedException {
         checkOptions();
-        try (Admin admin = brokers.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
+        try (Admin admin = brokers.connect(commandConfig.settings(), Admin::create)) {
             TransactionReport report = new TransactionReport(out(), json, System.currentTimeMillis());
             OpenTransactions open = new OpenTransactions(admin, brokerId);
             switch (action) {

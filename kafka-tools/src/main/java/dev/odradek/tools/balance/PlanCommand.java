@@ -3,8 +3,8 @@ package dev.odradek.tools.balance;
 import dev.odradek.clients.admin.Admin;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.tools.cli.ClusterOptions;
+import dev.odradek.tools.cli.CommandConfigOption;
 import dev.odradek.tools.cli.JsonOption;
-import dev.odradek.tools.cli.KeyValues;
 import dev.odradek.tools.cli.OnInterrupt;
 import dev.odradek.tools.cli.Tool;
 import dev.odradek.tools.cli.ToolException;
@@ -15,13 +15,10 @@ import dev.odradek.tools.reassign.MoveStart;
 import dev.odradek.tools.reassign.Reassignment;
 import dev.odradek.tools.reassign.Throttle;
 import java.io.Console;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -38,8 +35,8 @@ public abstract class PlanCommand extends Tool {
     @Mixin
     private final JsonOption json = new JsonOption();
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "A properties file for the admin client.")
-    private @Nullable Path commandConfig;
+    @Mixin
+    private final CommandConfigOption commandConfig = new CommandConfigOption();
 
     @Option(names = "--execute", description = "Carry out the plan without asking, and wait until it is done.")
     private boolean execute;
@@ -63,7 +60,7 @@ public abstract class PlanCommand extends Tool {
             throw new ToolException("--json prints the plan as a reassignment file, and does not go with --execute.");
         }
         try (Admin admin =
-                clusterOptions.connect(new HashMap<>(KeyValues.of(commandConfig, List.of())), Admin::create)) {
+                clusterOptions.connect(commandConfig.settings(), Admin::create)) {
             Plan plan = makePlan(admin);
             if (json.isSet()) {
                 out().println(MoveFiles.format(plan.changes()));
