@@ -96,7 +96,11 @@ final class Dialer {
                     @Override
                     protected void initChannel(Channel channel) {
                         protect(channel.pipeline(), tls);
-                        channel.pipeline().addLast(new FrameDecoder(MAX_RESPONSE_BYTES));
+                        FrameDecoder decoder = new FrameDecoder(MAX_RESPONSE_BYTES);
+                        channel.pipeline().addLast(decoder);
+                        if (tls == null) {
+                            InPlaceReads.install(channel.config(), decoder);
+                        }
                     }
                 })
                 .connect(candidates.next(), address.port())

@@ -17,11 +17,15 @@ public final class FrameDecoder extends ChannelInboundHandlerAdapter {
 
     private static final int GROWTH_FACTOR = 4;
 
+    /** Only a client lends, and it may take a broker's word for so much. */
+    private static final int LEAST_LENT_BYTES = 1 << 20;
+
     private int minFrameBytes = 1;
     private int maxFrameBytes;
     private int length;
     private int lengthBytesRead;
     private @Nullable ByteBuf partial;
+    private int bytesBeforeLending;
     private boolean failed;
     private long bytesRead;
 
@@ -44,23 +48,50 @@ public final class FrameDecoder extends ChannelInboundHandlerAdapter {
         return partial;
     }
 
+    /** The unfinished frame, with room for more of it and a reference for the borrower, who passes it in as a read. */
+    @Nullable
+    ByteBuf lendUnfinished() {
+        if (partial == null) {
+            return null;
+        }
+        bytesBeforeLending = partial.readableBytes();
+        int wantedBytes = Math.min(length, Math.max(bytesBeforeLending + 1, LEAST_LENT_BYTES));
+        if (partial.capacity() < wantedBytes) {
+            partial.capacity(capacityFor(wantedBytes));
+        }
+        return partial.retain();
+    }
+
     @Override
+    @SuppressWarnings("ReferenceEquality") // Buffers are equal if their bytes are.
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf in = (ByteBuf) message;
-        bytesRead += in.readableBytes();
         try {
+            if (in == partial) {
+                bytesRead += in.readableBytes() - bytesBeforeLending;
+                pass(context, takeIfWhole(context, in));
+                return;
+            }
+            bytesRead += in.readableBytes();
             while (!failed && !context.isRemoved() && readLength(in)) {
-                ByteBuf frame = readBody(context, in);
-                if (frame == null) {
+                if (!pass(context, readBody(context, in))) {
                     return;
                 }
-                length = 0;
-                lengthBytesRead = 0;
-                context.fireChannelRead(frame);
             }
         } finally {
             in.release();
         }
+    }
+
+    /** Returns whether there was a frame to pass on. */
+    private boolean pass(ChannelHandlerContext context, @Nullable ByteBuf frame) {
+        if (frame == null) {
+            return false;
+        }
+        length = 0;
+        lengthBytesRead = 0;
+        context.fireChannelRead(frame);
+        return true;
     }
 
     private boolean readLength(ByteBuf in) {
@@ -96,11 +127,14 @@ public final class FrameDecoder extends ChannelInboundHandlerAdapter {
             partial.capacity(capacityFor(have + arriving));
         }
         partial.writeBytes(in, arriving);
-        if (partial.readableBytes() < length) {
+        return takeIfWhole(context, partial);
+    }
+
+    private @Nullable ByteBuf takeIfWhole(ChannelHandlerContext context, ByteBuf frame) {
+        if (frame.readableBytes() < length) {
             context.fireUserEventTriggered(UNFINISHED);
             return null;
         }
-        ByteBuf frame = partial;
         partial = null;
         return frame;
     }

@@ -27,8 +27,9 @@ public final class Transport {
     /** Pools up to 4 MiB, which covers the largest default batch; Netty's default allocator stops at 1 MiB. */
     public static final ByteBufAllocator BUFFERS = PooledByteBufAllocator.DEFAULT;
 
+    static final int MAX_READ_BYTES = 1 << 20;
+
     private static final boolean EPOLL = Epoll.isAvailable();
-    private static final int MAX_READ_BYTES = 1 << 20;
 
     private Transport() {}
 

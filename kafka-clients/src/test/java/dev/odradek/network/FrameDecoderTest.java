@@ -46,6 +46,24 @@ class FrameDecoderTest {
     }
 
     @Test
+    void aFrameThatIsReadInPlaceGrowsAndEndsAtItsLength() {
+        byte[] sent = new byte[5 << 20];
+        new Random(1).nextBytes(sent);
+        FrameDecoder decoder = channel.pipeline().get(FrameDecoder.class);
+        decoder.limit(1, sent.length);
+        ByteBuf rest = Unpooled.wrappedBuffer(sent);
+
+        channel.writeInbound(Unpooled.buffer().writeInt(sent.length).writeBytes(rest, 10));
+        for (ByteBuf lent = decoder.lendUnfinished(); lent != null; lent = decoder.lendUnfinished()) {
+            channel.writeInbound(lent.writeBytes(rest, Math.min(lent.writableBytes(), 700_000)));
+        }
+        channel.writeInbound(Unpooled.buffer().writeInt(1).writeByte(9));
+
+        assertThat(frames()).containsExactly(sent, new byte[] {9});
+        assertThat(decoder.bytesRead()).isEqualTo(sent.length + 9);
+    }
+
+    @Test
     void anUnfinishedFrameIsFreedAsTheChannelClosesAndNotAtTheEndOfTheLoopsPass() {
         channel.writeInbound(Unpooled.buffer().writeInt(1000).writeZero(500));
         ByteBuf unfinished = channel.pipeline().get(FrameDecoder.class).unfinished();

@@ -146,6 +146,18 @@ class FetchingTest extends ScriptedConsumerTest {
     }
 
     @Test
+    void readsAnAnswerOfManyReadsAndThenASmallOne() {
+        String large = "abcdefg".repeat(500_000);
+        startAtZero(Map.of());
+        pollUntilAsked(broker, ApiKey.FETCH).answer(records(0, large));
+        pollUntilAsked(broker, ApiKey.FETCH).answer(records(0, "known", "new"));
+
+        pollUntil(() -> values.size() == 2);
+
+        assertThat(values).containsExactly(large, "new");
+    }
+
+    @Test
     void aPausedPartitionGoesOnWhereItStoppedWithoutFetchingAgain() {
         startAtZero(Map.of("max.poll.records", 1));
         pollUntilAsked(broker, ApiKey.FETCH).answer(records(0, "a", "b", "c"));
