@@ -16,6 +16,17 @@ public record HostPort(String host, int port) {
         return new HostPort(parts.group(1) != null ? parts.group(1) : parts.group(2), Integer.parseInt(parts.group(3)));
     }
 
+    /** Written out, like {@link #hashCode}: linking a record's own takes 15 ms of a tool's start. */
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof HostPort that && port == that.port && host.equals(that.host);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * host.hashCode() + port;
+    }
+
     @Override
     public String toString() {
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;

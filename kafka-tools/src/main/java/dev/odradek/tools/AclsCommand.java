@@ -194,8 +194,7 @@ public final class AclsCommand extends Tool {
     private AclBackend connect() {
         AclKeys.AUTHORIZER_CLASS_NAME.parse(authorizer);
         if (authorizerProperties.isEmpty()) {
-            return new AclBackend.ThroughBroker(
-                    cluster.connect(commandConfig.settings(), Admin::create));
+            return new AclBackend.ThroughBroker(cluster.connect(commandConfig.settings(), Admin::create));
         }
         if (has("--bootstrap-server") || has("--zookeeper") || commandConfig.isGiven()) {
             throw new ToolException(

@@ -37,7 +37,18 @@ public final class ClusterLinks {
         GROUP
     }
 
-    private record Route(HostPort address, Lane lane) {}
+    private record Route(HostPort address, Lane lane) {
+        /** Written out for the same reason as in {@link HostPort}. */
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Route that && lane == that.lane && address.equals(that.address);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * address.hashCode() + lane.hashCode();
+        }
+    }
 
     private final ClientLoop loop;
     private final ConnectionOptions options;

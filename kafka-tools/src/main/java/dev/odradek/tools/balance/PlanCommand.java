@@ -59,8 +59,7 @@ public abstract class PlanCommand extends Tool {
         if (json.isSet() && execute) {
             throw new ToolException("--json prints the plan as a reassignment file, and does not go with --execute.");
         }
-        try (Admin admin =
-                clusterOptions.connect(commandConfig.settings(), Admin::create)) {
+        try (Admin admin = clusterOptions.connect(commandConfig.settings(), Admin::create)) {
             Plan plan = makePlan(admin);
             if (json.isSet()) {
                 out().println(MoveFiles.format(plan.changes()));

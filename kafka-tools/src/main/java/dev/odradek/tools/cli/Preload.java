@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 
-/** Loads the client on a second core while picocli reads the command line. Each takes a third of a short command. */
+/** Loads the client on a second core while picocli reads the command line. Each takes about a third of a short command. */
 final class Preload {
     private CompletableFuture<?> done = CompletableFuture.allOf();
 
@@ -17,6 +17,9 @@ final class Preload {
         properties.putIfAbsent("picocli.converters.excludes", "java.sql.*,java.time.*");
         properties.putIfAbsent("io.netty.allocator.type", "pooled");
         properties.putIfAbsent("io.netty.jfr.enabled", "false");
+        // A few connections gain nothing from a native library that must first be unpacked, or from several pools.
+        properties.putIfAbsent("io.netty.transport.noNative", "true");
+        properties.putIfAbsent("io.netty.allocator.numDirectArenas", "1");
         done = CompletableFuture.runAsync(Preload::load, task -> new Thread(task, "preload").start());
     }
 
