@@ -31,6 +31,23 @@ final class ControlRequests {
     }
 
     LeaderAndIsrRequest leaderAndIsr(RegisteredBroker to, List<Partition> partitions, Set<Partition> born) {
+        return new LeaderAndIsrRequest()
+                .controllerId(settings.brokerId())
+                .controllerEpoch(epoch)
+                .brokerEpoch(to.epoch())
+                // A stopping broker that fetched would be proposed for every ISR that it has just left.
+                .liveLeaders(brokers.isEligible(to.id()) ? leadersOf(partitions) : List.of())
+                .topicStates(byTopic(
+                        partitions,
+                        partition -> role(partition, to.id())
+                                .isNew(born.contains(partition) || isYetToJoin(to.id(), partition)),
+                        (topic, states) -> new LeaderAndIsrRequest.Topic()
+                                .topicName(topic.name)
+                                .topicId(topic.id)
+                                .partitionStates(states)));
+    }
+
+    private List<LeaderAndIsrRequest.LiveLeader> leadersOf(List<Partition> partitions) {
         List<LeaderAndIsrRequest.LiveLeader> leaders = new ArrayList<>();
         partitions.stream()
                 .map(partition -> partition.state.leader())
@@ -45,19 +62,7 @@ final class ControlRequests {
                                 .port(address.port()));
                     }
                 });
-        return new LeaderAndIsrRequest()
-                .controllerId(settings.brokerId())
-                .controllerEpoch(epoch)
-                .brokerEpoch(to.epoch())
-                .liveLeaders(leaders)
-                .topicStates(byTopic(
-                        partitions,
-                        partition -> role(partition, to.id())
-                                .isNew(born.contains(partition) || isYetToJoin(to.id(), partition)),
-                        (topic, states) -> new LeaderAndIsrRequest.Topic()
-                                .topicName(topic.name)
-                                .topicId(topic.id)
-                                .partitionStates(states)));
+        return leaders;
     }
 
     /** Nothing depends on such a replica's log, so a broker with a failed directory may start it in another. */

@@ -95,7 +95,8 @@ final class Moves {
                     ErrorCode.NO_REASSIGNMENT_IN_PROGRESS, "Partition " + partition.id + " is not being moved.");
         }
         target.ifPresent(replicas -> check(replicas, current, mayAdd));
-        return furthest(partition, current.towards(target.orElseGet(current::origin)));
+        Placement planned = current.towards(target.orElseGet(current::origin));
+        return furthest(partition, planned, successors(partition, planned));
     }
 
     private static void check(List<Integer> target, Placement current, IntPredicate mayAdd) {
@@ -120,15 +121,15 @@ final class Moves {
     /** Takes every move as far as its partition's ISR allows. */
     void advance() {
         for (Partition partition : List.copyOf(topics.census.moving)) {
-            carryOut(partition, furthest(partition, partition.placement));
             List<Integer> successors = successors(partition, partition.placement);
+            carryOut(partition, furthest(partition, partition.placement, successors));
             if (awaitsSync(partition, successors) && !partition.isLedAlone()) {
                 elections.electAlone(partition, successors.get(0));
             }
         }
     }
 
-    private Placement furthest(Partition partition, Placement placement) {
+    private Placement furthest(Partition partition, Placement placement, List<Integer> successors) {
         if (partition.unreadable) {
             return placement;
         }
@@ -140,7 +141,6 @@ final class Moves {
         if (leftovers.isEmpty()) {
             return placement;
         }
-        List<Integer> successors = successors(partition, placement);
         boolean replaced = canLead(partition, successors) && !awaitsSync(partition, successors);
         return placement.retiring(replaced ? leftovers : minus(leftovers, partition.candidates()));
     }
@@ -154,11 +154,14 @@ final class Moves {
             return placement.target();
         }
         List<Integer> leftovers = placement.leftovers();
+        if (leftovers.isEmpty()) {
+            return List.of();
+        }
         List<Integer> others = minus(partition.state.isr(), leftovers);
         int least = Math.max(
                 placement.retiring(leftovers).isMoving() ? Elections.LEAST_SAFE_ISR : 1,
                 settings.minInSyncReplicas().applyAsInt(partition.topic.overrides));
-        return leftovers.isEmpty() || others.size() < least ? List.of() : others;
+        return others.size() < least ? List.of() : others;
     }
 
     private boolean canTakeOver(Partition partition, List<Integer> target) {

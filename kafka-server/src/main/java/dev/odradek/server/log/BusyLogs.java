@@ -52,6 +52,10 @@ final class BusyLogs {
     /** Also syncs the active segment of a log that has fallen quiet, unless that would spare a recovery little. */
     void syncClosedSegments() throws IOException {
         for (PartitionLog log : logs) {
+            if (directory.chores().isStopping()) {
+                // A clean stop syncs the rest together, which is much quicker.
+                return;
+            }
             boolean quiet = directory.chores().nowMs() - log.changedMs() >= QUIET_MS;
             sync(log, quiet && log.files().unsyncedActiveBytes() >= QUIET_UNSYNCED_BYTES);
         }

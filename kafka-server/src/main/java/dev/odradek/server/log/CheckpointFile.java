@@ -33,8 +33,12 @@ final class CheckpointFile {
     }
 
     static void write(Path file, List<String> lines) throws IOException {
+        Disk.replaceDurably(file, textOf(lines));
+    }
+
+    static String textOf(List<String> lines) {
         StringBuilder text = new StringBuilder("0\n").append(lines.size()).append('\n');
         lines.forEach(line -> text.append(line).append('\n'));
-        Disk.replaceDurably(file, text.toString());
+        return text.toString();
     }
 }

@@ -106,6 +106,12 @@ final class Disk {
         }
     }
 
+    static void sync(List<Path> paths) throws IOException {
+        for (Path path : paths) {
+            sync(path);
+        }
+    }
+
     static void force(FileChannel channel, Path path) throws SyncFailedException {
         try {
             channel.force(true);

@@ -16,7 +16,10 @@ record LeaderEpochs(List<EpochStart> starts) {
     private static final String FILE = "leader-epoch-checkpoint";
 
     /** A missing or damaged checkpoint gives none, and the log then has to be read. */
-    static LeaderEpochs read(Path directory) throws IOException {
+    static LeaderEpochs read(PartitionListing listing, Path directory) throws IOException {
+        if (!listing.has(FILE)) {
+            return NONE;
+        }
         LeaderEpochs epochs = NONE;
         try {
             for (String[] row : CheckpointFile.read(directory.resolve(FILE), 2)) {
@@ -30,11 +33,17 @@ record LeaderEpochs(List<EpochStart> starts) {
     }
 
     void write(Path directory) throws IOException {
-        CheckpointFile.write(
-                directory.resolve(FILE),
-                starts.stream()
-                        .map(start -> start.epoch() + " " + start.offset())
-                        .toList());
+        CheckpointFile.write(directory.resolve(FILE), lines());
+    }
+
+    void writeTo(UnsyncedFolder folder) throws IOException {
+        folder.replace(FILE, CheckpointFile.textOf(lines()));
+    }
+
+    private List<String> lines() {
+        return starts.stream()
+                .map(start -> start.epoch() + " " + start.offset())
+                .toList();
     }
 
     /** -1 if there is none. */

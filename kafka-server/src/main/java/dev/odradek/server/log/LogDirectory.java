@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,7 +37,7 @@ final class LogDirectory {
     private final DiskSpace space;
     private final Chores chores;
     private final OpenFiles openFiles;
-    private final Supplier<LogPolicy> defaultPolicy;
+    private final LogPolicies policies;
     private final ProducerBudget producerBudget;
     private final OffsetCheckpoint highWatermarks;
     private final OffsetCheckpoint recoveryPoints;
@@ -67,16 +66,12 @@ final class LogDirectory {
     private volatile long formerEpoch = -1;
 
     LogDirectory(
-            Path path,
-            LongSupplier clockMs,
-            OpenFiles openFiles,
-            Supplier<LogPolicy> defaultPolicy,
-            ProducerBudget producerBudget) {
+            Path path, LongSupplier clockMs, OpenFiles openFiles, LogPolicies policies, ProducerBudget producerBudget) {
         this.path = path;
         this.space = new DiskSpace(path);
         this.chores = new Chores(clockMs, space);
         this.openFiles = openFiles;
-        this.defaultPolicy = defaultPolicy;
+        this.policies = policies;
         this.producerBudget = producerBudget;
         highWatermarks = new OffsetCheckpoint(path.resolve("replication-offset-checkpoint"));
         recoveryPoints = new OffsetCheckpoint(path.resolve("recovery-point-offset-checkpoint"));
@@ -106,8 +101,8 @@ final class LogDirectory {
         return openFiles;
     }
 
-    LogPolicy defaultPolicy() {
-        return defaultPolicy.get();
+    LogPolicies policies() {
+        return policies;
     }
 
     ProducerBudget producerBudget() {

@@ -244,20 +244,20 @@ final class LogFiles {
         log.requireOpen();
     }
 
-    /** After {@link #close}, leaves the directory as a clean start expects it. */
-    synchronized void completeForCleanStart() throws IOException {
+    /** After {@link #close}. Once the result is committed, the directory is as a clean start expects it. */
+    synchronized UnsyncedFolder completeForCleanStart() throws IOException {
+        UnsyncedFolder folder = new UnsyncedFolder(log.path());
         log.seal(log.endOffset());
-        List<Segment> unsynced = log.segments().from(recoveryPoint);
-        for (Segment segment : unsynced) {
-            segment.index().write();
-        }
         writeSnapshots();
-        writeEpochs();
-        for (Segment segment : unsynced) {
-            segment.sync();
+        for (Segment segment : log.segments().from(recoveryPoint)) {
+            segment.index().write();
+            folder.add(segment.files());
         }
-        snapshots.syncFrom(recoveryPoint);
-        Disk.sync(log.path());
+        folder.add(snapshots.filesFrom(recoveryPoint));
+        if (epochsChanged()) {
+            epochsToWrite().writeTo(folder);
+        }
+        return folder;
     }
 
     /** Waits for work in progress, and writes nothing more. */

@@ -90,7 +90,7 @@ final class LogRecovery {
             // An abort can outlive its marker, and would hide the records that take those offsets next.
             AbortIndex.cut(loaded.active().abortsFile(), endOffset);
         }
-        LeaderEpochs writtenEpochs = LeaderEpochs.read(path);
+        LeaderEpochs writtenEpochs = LeaderEpochs.read(listing, path);
         SnapshotFiles snapshots = new SnapshotFiles(path, listing.offsetsOf(FileKind.SNAPSHOT));
         Producers producers = snapshots.restore(endOffset);
         boolean hasSnapshot = producers.settledOffset() == endOffset;

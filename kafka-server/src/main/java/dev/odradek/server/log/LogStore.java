@@ -13,17 +13,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -66,10 +66,10 @@ public final class LogStore {
 
     static LogStore lock(BrokerConfig config, LongSupplier clockMs, OpenFiles openFiles) {
         LogStore store = new LogStore(config, clockMs, openFiles);
-        Supplier<LogPolicy> defaultPolicy = () -> LogPolicy.of(config.topicSettings(Map.of()));
+        LogPolicies policies = new LogPolicies(config);
         config.logDirs()
                 .forEach(path -> store.directories.add(
-                        new LogDirectory(path, clockMs, openFiles, defaultPolicy, store.producerBudget)));
+                        new LogDirectory(path, clockMs, openFiles, policies, store.producerBudget)));
         store.duringStart(store.loading::lock);
         return store;
     }
@@ -239,30 +239,33 @@ public final class LogStore {
         if (!loaded || closed) {
             throw new IllegalStateException("The logs are not loaded");
         }
-        Map<TopicPartition, PartitionLog> found = new ConcurrentHashMap<>();
+        Map<LogDirectory, NewLogs> created = new HashMap<>();
         Map<PartitionLog, Uuid> lackingId = new HashMap<>();
-        Set<LogDirectory> changed = new HashSet<>();
         wanted.forEach((id, topicId) -> {
-            PartitionLog log = logs.containsKey(id) ? logs.get(id) : create(id, stalled, changed);
-            if (log == null || stalled.contains(log.logDir()) || holdsOtherTopic(id, topicId)) {
-                return;
-            }
-            if (topicId.equals(log.topicId()) || topicId.equals(Uuid.ZERO_UUID)) {
-                found.put(id, log);
-            } else {
+            PartitionLog log = logs.get(id);
+            if (log == null) {
+                create(id, topicId, stalled, created);
+            } else if (!stalled.contains(log.logDir()) && !isOf(topicId, log) && !holdsOtherTopic(id, topicId)) {
                 lackingId.put(log, topicId);
             }
         });
+        Chores.forEachInParallel(created.values(), directories.size(), NewLogs::commit);
         Chores.forEachInParallel(
-                lackingId.keySet(),
+                lackingId.entrySet(),
                 Chores.SYNC_THREADS,
-                log -> log.directory().chores().attempt(() -> {
-                    log.adoptTopicId(Objects.requireNonNull(lackingId.get(log)));
-                    found.put(log.id(), log);
-                }));
-        changed.forEach(directory -> directory.chores().attempt(() -> Disk.sync(directory.path())));
-        found.values().removeIf(log -> !log.directory().isOnline());
+                it -> it.getKey().directory().chores().attempt(() -> it.getKey().adoptTopicId(it.getValue())));
+        Map<TopicPartition, PartitionLog> found = new HashMap<>();
+        wanted.forEach((id, topicId) -> {
+            PartitionLog log = logs.get(id);
+            if (log != null && isOf(topicId, log) && log.directory().isOnline() && !stalled.contains(log.logDir())) {
+                found.put(id, log);
+            }
+        });
         return found;
+    }
+
+    private static boolean isOf(Uuid topicId, PartitionLog log) {
+        return topicId.equals(log.topicId()) || topicId.equals(Uuid.ZERO_UUID);
     }
 
     /**
@@ -302,7 +305,12 @@ public final class LogStore {
 
     private static void closeCleanly(LogDirectory directory, long brokerEpoch) {
         try {
-            Chores.inParallel(directory.logs(), Chores.SYNC_THREADS, PartitionLog::closeCleanly);
+            Queue<UnsyncedFolder> unsynced = new ConcurrentLinkedQueue<>();
+            Chores.inParallel(
+                    directory.logs(),
+                    Chores.SYNC_THREADS,
+                    log -> log.closeCleanly().ifPresent(unsynced::add));
+            UnsyncedFolder.commit(unsynced);
             directory.markCleanStop(brokerEpoch);
         } catch (IOException e) {
             LOG.error(
@@ -328,15 +336,15 @@ public final class LogStore {
         return directories.stream().filter(LogDirectory::isOnline).toList();
     }
 
-    private @Nullable PartitionLog create(TopicPartition id, Set<Path> stalled, Set<LogDirectory> changed) {
+    private void create(TopicPartition id, Uuid topicId, Set<Path> stalled, Map<LogDirectory, NewLogs> created) {
         placement
                 .choose(id, stalled)
                 .ifPresent(directory -> directory.chores().attempt(() -> {
-                    logs.put(id, directory.create(id));
+                    PartitionLog log = directory.create(id);
+                    logs.put(id, log);
                     placement.onCreated(id);
-                    changed.add(directory);
+                    created.computeIfAbsent(directory, NewLogs::new).add(log, topicId);
                 }));
-        return logs.get(id);
     }
 
     private void duringStart(Runnable step) {

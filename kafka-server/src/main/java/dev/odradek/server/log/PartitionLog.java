@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,7 +54,7 @@ public final class PartitionLog {
         this.files = files;
         this.forcedSyncs = new ForcedSyncs(contents, files);
         this.writes = new LogWrites(this, contents, files, forcedSyncs, rewinds);
-        this.policy = directory.defaultPolicy();
+        this.policy = directory.policies().ofPlainTopic();
     }
 
     public TopicPartition id() {
@@ -72,7 +73,7 @@ public final class PartitionLog {
 
     /** Until this is called the broker's defaults apply, except that retention deletes nothing. */
     public void configure(Settings topic) {
-        policy = LogPolicy.of(topic);
+        policy = directory.policies().of(topic);
         forcedSyncs.configure(topic);
         configured = true;
     }
@@ -362,6 +363,10 @@ public final class PartitionLog {
         synchronized (files) {
             TopicIdFile.write(contents.path(), newId);
         }
+        onTopicIdStored(newId);
+    }
+
+    void onTopicIdStored(Uuid newId) {
         topicId = newId;
     }
 
@@ -377,13 +382,12 @@ public final class PartitionLog {
         }
     }
 
-    void closeCleanly() throws IOException {
+    /** Returns what is left to sync, if anything. */
+    Optional<UnsyncedFolder> closeCleanly() throws IOException {
         files.close();
         if (rewinds.isUnfinished()) {
             throw new IOException("A truncation of " + id + " is unfinished");
         }
-        if (changedMs >= 0) {
-            files.completeForCleanStart();
-        }
+        return changedMs < 0 ? Optional.empty() : Optional.of(files.completeForCleanStart());
     }
 }

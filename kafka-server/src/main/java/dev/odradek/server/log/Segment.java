@@ -280,13 +280,18 @@ final class Segment {
 
     /** Syncs the files as they are; the indexes must have been written. */
     void sync() throws IOException {
-        Disk.sync(file.path());
-        Disk.sync(FileKind.OFFSET_INDEX.in(directory, baseOffset));
-        Disk.sync(FileKind.TIME_INDEX.in(directory, baseOffset));
-        Path aborts = abortsFile();
-        if (Files.exists(aborts)) {
-            Disk.sync(aborts);
+        Disk.sync(files());
+    }
+
+    List<Path> files() {
+        List<Path> files = new ArrayList<>(List.of(
+                file.path(),
+                FileKind.OFFSET_INDEX.in(directory, baseOffset),
+                FileKind.TIME_INDEX.in(directory, baseOffset)));
+        if (Files.exists(abortsFile())) {
+            files.add(abortsFile());
         }
+        return files;
     }
 
     /** Renames the files out of the log and returns their new paths. Pinned readers carry on. */

@@ -149,11 +149,11 @@ final class SegmentRecovery {
         boolean syncedAndClosed = number < segments.size() - 1 && upperOffset(number) <= recoveryPoint;
         long checkedFrom = recoveryPoint;
         int intactBytes = !syncedAndClosed && isPartlySynced(segment) && !trustsNothing && !hasHoles(number)
-                ? segment.rebuildFrom(checkedFrom, directory.defaultPolicy())
+                ? segment.rebuildFrom(checkedFrom, directory.policies().ofPlainTopic())
                 : -1;
         if (intactBytes < 0) {
             checkedFrom = segment.baseOffset();
-            intactBytes = segment.rebuild(directory.defaultPolicy());
+            intactBytes = segment.rebuild(directory.policies().ofPlainTopic());
         }
         if (intactBytes < segment.size() || segment.nextOffset() > upperOffset(number)) {
             sortOutFlaws(number);
@@ -189,7 +189,7 @@ final class SegmentRecovery {
             segment.file().addFlaws(damage);
             onDamaged(segment, damage);
         }
-        segment.rebuild(directory.defaultPolicy());
+        segment.rebuild(directory.policies().ofPlainTopic());
     }
 
     private boolean isDamage(Flaw flaw, int number) {

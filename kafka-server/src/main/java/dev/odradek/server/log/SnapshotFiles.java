@@ -43,9 +43,13 @@ final class SnapshotFiles {
     }
 
     void syncFrom(long offset) throws IOException {
-        for (long each : offsets.tailSet(offset, true)) {
-            Disk.sync(FileKind.SNAPSHOT.in(directory, each));
-        }
+        Disk.sync(filesFrom(offset));
+    }
+
+    List<Path> filesFrom(long offset) {
+        return offsets.tailSet(offset, true).stream()
+                .map(each -> FileKind.SNAPSHOT.in(directory, each))
+                .toList();
     }
 
     /** Deletes the snapshots beyond the end of the log, and reads the latest sound one of the others. */

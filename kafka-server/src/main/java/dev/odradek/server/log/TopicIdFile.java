@@ -29,6 +29,14 @@ final class TopicIdFile {
     }
 
     static void write(Path directory, Uuid topicId) throws IOException {
-        Disk.replaceDurably(directory.resolve(NAME), "version: 0\ntopic_id: " + topicId);
+        Disk.replaceDurably(directory.resolve(NAME), textOf(topicId));
+    }
+
+    static void writeTo(UnsyncedFolder folder, Uuid topicId) throws IOException {
+        folder.replace(NAME, textOf(topicId));
+    }
+
+    private static String textOf(Uuid topicId) {
+        return "version: 0\ntopic_id: " + topicId;
     }
 }

@@ -266,6 +266,8 @@ class LeadershipTest {
 
         assertState(1, 1, 1, 2);
         assertThat(scene.effects.writes()).hasSize(1);
+        assertThat(scene.sent(0, LeaderAndIsrRequest.class).get(0).liveLeaders())
+                .isEmpty();
         assertThat(scene.sent(0, StopReplicaRequest.class).get(0).topicStates())
                 .singleElement()
                 .satisfies(topic -> {

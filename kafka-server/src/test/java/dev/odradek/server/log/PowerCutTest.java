@@ -1,7 +1,10 @@
 package dev.odradek.server.log;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.odradek.common.TopicPartition;
+import dev.odradek.common.Uuid;
 import dev.odradek.record.Marker;
 import dev.odradek.record.RecordBatch;
 import dev.odradek.server.replication.LoneReplica;
@@ -9,13 +12,14 @@ import dev.odradek.server.replication.Replica;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A sole replica takes writes into a new directory and over several segments, and loses power as it answers each. */
+/** What has been promised must survive a loss of power at that very moment. */
 class PowerCutTest {
     private static final int ROUNDS = 8;
     private static final long PRODUCER = 7;
@@ -24,6 +28,7 @@ class PowerCutTest {
     @TempDir
     Path root;
 
+    /** It takes writes into a new directory and over several segments, and loses power as it answers each. */
     @Test
     void aSoleReplicaComesBackWithAllThatItAcknowledged() throws IOException {
         assertThat(lostRecordsAtEachCut(true)).hasSize(3 * ROUNDS).containsOnly(0L);
@@ -32,6 +37,32 @@ class PowerCutTest {
     @Test
     void withKafkasBehaviourItDoesNot() throws IOException {
         assertThat(lostRecordsAtEachCut(false)).anyMatch(lost -> lost > 0);
+    }
+
+    @Test
+    void logsThatAreCreatedOrClosedTogetherAreEachDurable() throws IOException {
+        Path data = root.resolve("data");
+        Map<TopicPartition, Uuid> wanted =
+                Map.of(new TopicPartition("a", 0), Uuid.randomUuid(), new TopicPartition("b", 0), Uuid.randomUuid());
+        PowerCuts cuts = new PowerCuts();
+        try (TestLogs logs = new TestLogs(data)) {
+            logs.start();
+            Collection<PartitionLog> created = logs.store.open(wanted).values();
+            PowerCuts.promise(0);
+            created.forEach(log -> log.appendAsLeader(TestLogs.batch(0, "value"), 3, 0));
+            logs.stop(true);
+            PowerCuts.promise(1);
+        }
+        for (PowerCuts.Moment moment : cuts.stop(root.resolve("io.jfr"))) {
+            cuts.copySurvivors(data, moment.time(), root.resolve("cut" + moment.promisedOffset()));
+        }
+        for (TopicPartition id : wanted.keySet()) {
+            assertThat(TopicIdFile.read(root.resolve("cut0/" + id))).isEqualTo(wanted.get(id));
+            Path closed = root.resolve("cut1/" + id);
+            assertThat(closed.resolve("leader-epoch-checkpoint")).hasContent("0\n1\n3 0\n");
+            assertThat(FileKind.LOG.in(closed, 0)).content(ISO_8859_1).contains("value");
+            assertThat(FileKind.TIME_INDEX.in(closed, 0)).hasSize(12);
+        }
     }
 
     private List<Long> lostRecordsAtEachCut(boolean syncs) throws IOException {

@@ -24,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.zookeeper.Op;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -36,13 +36,11 @@ class AclStoreTest {
             {"acls":[{"principal":"User:alice","permissionType":"Allow","host":"*","operation":"Read"}],"version":1}""";
 
     private final TestZooKeeper zooKeeper = new TestZooKeeper();
-    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
-    private final AclStore store = AclStore.follow(zk);
 
-    @AfterEach
-    void disconnect() {
-        zk.close();
-    }
+    @AutoClose
+    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
+
+    private final AclStore store = AclStore.follow(zk);
 
     @Test
     void writesKafkasNodesAndNoticesAndRemovesAnEmptiedNode() throws Exception {

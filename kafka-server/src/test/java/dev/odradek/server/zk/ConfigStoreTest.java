@@ -18,21 +18,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.apache.zookeeper.Op;
 import org.awaitility.core.ThrowingRunnable;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class ConfigStoreTest {
     private static final ConfigEntity APP = ConfigEntity.client("app");
 
     private final TestZooKeeper zooKeeper = new TestZooKeeper();
+
+    @AutoClose
     private final ZkClient zk = ZkClient.connect(zooKeeper.config());
+
     private final ConfigStore store = new ConfigStore(zk);
     private final List<ConfigEntity> heard = new CopyOnWriteArrayList<>();
-
-    @AfterEach
-    void disconnect() {
-        zk.close();
-    }
 
     @Test
     void writesKafkasNodeAndNoticeAndTellsItsOwnListenersBeforeItReturns() throws Exception {

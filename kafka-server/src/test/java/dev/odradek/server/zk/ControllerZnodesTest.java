@@ -10,32 +10,20 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class ControllerZnodesTest {
     private static final Uuid ID = Uuid.fromString("9xDi4EXrQQKE2RcuMzM-pw");
     private static final LeaderAndIsr FIRST_STATE = new LeaderAndIsr(0, 0, List.of(0, 1), 0);
-    private static final ControllerSeat.Listener DEAF = new ControllerSeat.Listener() {
-        @Override
-        public void onSeatChanged() {}
-
-        @Override
-        public void onReconnected() {}
-
-        @Override
-        public void onSessionLost() {}
-    };
 
     private final TestZooKeeper zooKeeper = new TestZooKeeper();
-    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
-    private final ControllerSeat seat = new ControllerSeat(zk, 0, DEAF);
-    private final ControllerTerm term = seat.claim();
 
-    @AfterEach
-    void close() {
-        zk.close();
-    }
+    @AutoClose
+    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
+
+    private final ControllerSeat seat = TestZooKeeper.seat(zk, 0);
+    private final ControllerTerm term = seat.claim();
 
     private void commit(ZkWrite... writes) {
         ClusterWriter.commit(zk, term, List.of(writes));
@@ -133,7 +121,7 @@ class ControllerZnodesTest {
     @Test
     void fencesADeposedController() throws Exception {
         try (ZkClient other = ZkClient.connect(zooKeeper.config())) {
-            ControllerSeat rival = new ControllerSeat(other, 1, DEAF);
+            ControllerSeat rival = TestZooKeeper.seat(other, 1);
             assertThat(rival.claim()).isNull();
             assertThat(seat.claim()).isEqualTo(term);
 

@@ -1,5 +1,6 @@
 package dev.odradek.server.zk;
 
+import static dev.odradek.server.zk.TestZooKeeper.seat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -53,19 +54,6 @@ class EvictionsTest {
 
     private static ConditionFactory patiently() {
         return await().pollInterval(Duration.ofMillis(10)).atMost(Duration.ofSeconds(40));
-    }
-
-    private static ControllerSeat seat(ZkClient client, int brokerId) {
-        return new ControllerSeat(client, brokerId, new ControllerSeat.Listener() {
-            @Override
-            public void onSeatChanged() {}
-
-            @Override
-            public void onReconnected() {}
-
-            @Override
-            public void onSessionLost() {}
-        });
     }
 
     @Test

@@ -13,16 +13,7 @@ class KRaftSignsTest {
     void aFreeSeatIsTakenOnlyUntilKRaftHasCopiedTheMetadata(long offset, boolean taken) throws Exception {
         zooKeeper.put("/migration", "{\"version\":0,\"kraft_metadata_offset\":" + offset + "}");
         try (ZkClient zk = ZkClient.connect(zooKeeper.config())) {
-            ControllerSeat seat = new ControllerSeat(zk, 0, new ControllerSeat.Listener() {
-                @Override
-                public void onSeatChanged() {}
-
-                @Override
-                public void onReconnected() {}
-
-                @Override
-                public void onSessionLost() {}
-            });
+            ControllerSeat seat = TestZooKeeper.seat(zk, 0);
 
             assertThat(seat.claim() != null).isEqualTo(taken);
             assertThat(zooKeeper.stat("/controller_epoch") != null).isEqualTo(taken);

@@ -38,6 +38,20 @@ public final class TestZooKeeper {
 
     private final String chroot = "/tests/cluster" + CHROOTS.incrementAndGet();
 
+    /** A candidacy that hears of no change. */
+    static ControllerSeat seat(ZkClient client, int brokerId) {
+        return new ControllerSeat(client, brokerId, new ControllerSeat.Listener() {
+            @Override
+            public void onSeatChanged() {}
+
+            @Override
+            public void onReconnected() {}
+
+            @Override
+            public void onSessionLost() {}
+        });
+    }
+
     public String address() {
         return SERVER.getConnectString() + chroot;
     }

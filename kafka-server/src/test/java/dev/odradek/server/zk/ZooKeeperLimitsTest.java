@@ -11,18 +11,16 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.zookeeper.Op;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class ZooKeeperLimitsTest {
     private final TestZooKeeper zooKeeper = new TestZooKeeper();
-    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
-    private final Session session = zk.session();
 
-    @AfterEach
-    void close() {
-        zk.close();
-    }
+    @AutoClose
+    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
+
+    private final Session session = zk.session();
 
     @Test
     void aRequestIsSentUpToTheLastByteThatFitsAndRefusedBeyond() {

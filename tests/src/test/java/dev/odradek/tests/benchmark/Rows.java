@@ -54,8 +54,8 @@ final class Rows {
             new SoleReplicaRow("acks-1", Traffic.STANDARD.with("acks", 1)),
             new EmptyStartRow("empty-start"),
             new IdleMemoryRow("memory-idle"),
-            // Many partitions.
-
+            new PartitionsRow("10000-partitions", 10_000),
+            new PartitionGrowthRow("partition-growth", 30_000),
             new FailoverRow("leader-killed", FailoverRow.Victim.LEADER),
             new FailoverRow("controller-killed", FailoverRow.Victim.CONTROLLER),
             new FailoverRow("kill-and-restart", FailoverRow.Victim.ONLY_BROKER),

@@ -1,0 +1,36 @@
+package dev.odradek.tests.benchmark;
+
+import dev.odradek.tests.benchmark.Figure.Unit;
+import dev.odradek.tests.harness.Implementation;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Shows whether the times and the memory of a {@link PartitionsRow} grow faster than the number of partitions. */
+record PartitionGrowthRow(String name, int partitions) implements Row {
+    /** Apache Kafka keeps a file open for each partition, which is more than common limits allow. */
+    @Override
+    public boolean runsOn(Implementation server) {
+        return server == Implementation.ODRADEK;
+    }
+
+    @Override
+    public List<Figure> measure(Trial trial) {
+        List<Figure> small = new PartitionsRow(name, partitions / Growth.FACTOR).measure(trial);
+        List<Figure> large = new PartitionsRow(name, partitions).measure(trial);
+        String size = ", at " + ManyTopics.holding(trial.scaled(partitions)).partitions();
+        List<Figure> figures = new ArrayList<>();
+        for (int i = 0; i < large.size(); i++) {
+            Figure figure = large.get(i);
+            figures.add(relabel(figure, size, figure.value()));
+            figures.add(relabel(
+                    figure,
+                    ", factor for " + Growth.FACTOR + "x the partitions",
+                    figure.value() / small.get(i).value()));
+        }
+        return figures;
+    }
+
+    private static Figure relabel(Figure figure, String ending, double value) {
+        return new Figure(figure.row(), new Unit(figure.unit().label() + ending, false), figure.contender(), value);
+    }
+}
