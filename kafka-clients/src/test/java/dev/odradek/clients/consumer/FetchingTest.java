@@ -135,7 +135,8 @@ class FetchingTest extends ScriptedConsumerTest {
     void leavesAFrozenLeaderWithoutWaitingForTheFetchToTimeOut() {
         try (ScriptedBroker successor = new ScriptedBroker()) {
             broker.joinedBy(successor);
-            startAtZero(Map.of("request.timeout.ms", 600_000, "fetch.max.wait.ms", 0));
+            // With so long a backoff, a second lookup at the start goes to the successor however late it comes.
+            startAtZero(Map.of("request.timeout.ms", 600_000, "fetch.max.wait.ms", 0, "retry.backoff.max.ms", 600_000));
             pollUntilAsked(broker, ApiKey.FETCH);
 
             broker.freeze();

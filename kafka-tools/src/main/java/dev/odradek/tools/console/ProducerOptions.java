@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 
 /**
  * The options that become producer settings. A flag wins over --producer-property, and that over the file. What is
- * not given keeps the producer's default, whose retries outlast the loss of a broker.
+ * not given, but for the size of a batch, keeps the producer's default, whose retries outlast the loss of a broker.
  */
 public final class ProducerOptions {
     private static final int DEFAULT_MAX_REQUEST_BYTES = 1 << 20;
