@@ -1,6 +1,7 @@
 package dev.odradek.server.group;
 
 import dev.odradek.common.TopicPartition;
+import dev.odradek.common.Uuid;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.message.OffsetCommitValue;
 import dev.odradek.server.coordinator.StateRecord;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -224,7 +226,7 @@ final class CommittedOffsets {
     }
 
     /** With {@code requireStable}, an offset that a transaction may yet replace is withheld. */
-    OffsetListing listing(String groupId, boolean requireStable) {
+    OffsetListing listing(String groupId, boolean requireStable, Function<String, Uuid> topicIds) {
         Set<TopicPartition> unstable = new HashSet<>();
         if (requireStable) {
             unstable.addAll(pending.partitionsOf(groupId));
@@ -232,6 +234,6 @@ final class CommittedOffsets {
                     .filter(Commit::transactional)
                     .forEach(commit -> unstable.addAll(commit.offsets().keySet()));
         }
-        return new OffsetListing(of(groupId), unstable);
+        return new OffsetListing(of(groupId), unstable, topicIds);
     }
 }

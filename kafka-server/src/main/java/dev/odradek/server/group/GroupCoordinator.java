@@ -128,8 +128,7 @@ public final class GroupCoordinator implements LeadershipListener, AutoCloseable
         return submit(
                 groupId,
                 (shard, answer) -> answer.complete(shard.offsets()
-                        .listing(groupId, requireStable)
-                        .inTopics(metadata::topicIdOf)
+                        .listing(groupId, requireStable, metadata::topicIdOf)
                         .select(wanted)));
     }
 

@@ -1,5 +1,7 @@
 package dev.odradek.server.group;
 
+import static dev.odradek.server.support.LogText.oneLine;
+
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.header.Header;
 import dev.odradek.protocol.ErrorCode;
@@ -258,10 +260,5 @@ final class GroupShard implements Shard, GroupRecords.Reader {
             case MESSAGE_TOO_LARGE -> ErrorCode.UNKNOWN_SERVER_ERROR;
             default -> error;
         };
-    }
-
-    /** Clients choose the names of groups and members. */
-    static String oneLine(String text) {
-        return text.replaceAll("\\p{Cntrl}", "?");
     }
 }

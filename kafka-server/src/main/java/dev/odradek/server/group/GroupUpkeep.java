@@ -1,5 +1,7 @@
 package dev.odradek.server.group;
 
+import static dev.odradek.server.support.LogText.oneLine;
+
 import dev.odradek.common.TopicPartition;
 import dev.odradek.protocol.ErrorCode;
 import dev.odradek.protocol.RefusedException;
@@ -96,7 +98,7 @@ final class GroupUpkeep {
                 expiry.expired(shard.status(groupId), shard.storedAtMs(groupId), offsets.settled(groupId), dateMs);
         offsets.erase(groupId, expired, error -> {
             if (error == ErrorCode.NONE && !expired.isEmpty()) {
-                LOG.info("Group {} lost {} expired offset(s)", GroupShard.oneLine(groupId), expired.size());
+                LOG.info("Group {} lost {} expired offset(s)", oneLine(groupId), expired.size());
             }
             if (shard.knows(groupId)
                     && shard.status(groupId).isDeserted()

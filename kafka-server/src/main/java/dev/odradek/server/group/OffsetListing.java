@@ -7,7 +7,6 @@ import dev.odradek.protocol.message.OffsetCommitValue;
 import dev.odradek.protocol.message.OffsetFetchRequest;
 import dev.odradek.protocol.message.OffsetFetchResponse;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,16 +15,19 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One group's offsets as OffsetFetch shows them. The reader is told to ask again for the {@code unstable} ones. */
-record OffsetListing(Map<TopicPartition, OffsetCommitValue> offsets, Set<TopicPartition> unstable) {
-    /** Leaves out the offsets in earlier topics of the same names, which stay if no coordinator sees the deletion. */
-    OffsetListing inTopics(Function<String, Uuid> currentIds) {
-        Map<TopicPartition, OffsetCommitValue> current = new HashMap<>(offsets);
-        current.entrySet()
-                .removeIf(offset -> differ(
-                        offset.getValue().committedTopicId(),
-                        currentIds.apply(offset.getKey().topic())));
-        return new OffsetListing(current, unstable);
+/**
+ * One group's offsets as OffsetFetch shows them. Each member asks in each rebalance, so the work follows what is asked
+ * for and not the size of the group.
+ *
+ * @param unstable the reader is told to ask again for these
+ * @param topicIds gives the id that a topic of this name has at present
+ */
+record OffsetListing(
+        Map<TopicPartition, OffsetCommitValue> offsets, Set<TopicPartition> unstable, Function<String, Uuid> topicIds) {
+    /** An offset in an earlier topic of the same name stays if no coordinator sees the deletion, and must not show. */
+    private @Nullable OffsetCommitValue current(TopicPartition id) {
+        OffsetCommitValue value = offsets.get(id);
+        return value == null || differ(value.committedTopicId(), topicIds.apply(id.topic())) ? null : value;
     }
 
     private static boolean differ(Uuid one, Uuid other) {
@@ -47,6 +49,7 @@ record OffsetListing(Map<TopicPartition, OffsetCommitValue> offsets, Set<TopicPa
 
     private List<OffsetFetchRequest.Topic> everything() {
         Set<TopicPartition> partitions = new HashSet<>(offsets.keySet());
+        partitions.removeIf(partition -> current(partition) == null);
         partitions.addAll(unstable);
         Map<String, OffsetFetchRequest.Topic> topics = new TreeMap<>();
         for (TopicPartition partition : partitions) {
@@ -66,7 +69,7 @@ record OffsetListing(Map<TopicPartition, OffsetCommitValue> offsets, Set<TopicPa
         if (unstable.contains(id)) {
             return partition.errorCode(ErrorCode.UNSTABLE_OFFSET_COMMIT);
         }
-        OffsetCommitValue value = offsets.get(id);
+        OffsetCommitValue value = current(id);
         return value == null
                 ? partition
                 : partition

@@ -1,5 +1,6 @@
 package dev.odradek.server.network;
 
+import dev.odradek.server.support.LogText;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 
@@ -17,7 +18,7 @@ final class SparseWarnings {
     synchronized void warn(String text, long nowNs) {
         if (nowNs - quietUntilNs >= 0) {
             quietUntilNs = nowNs + TimeUnit.SECONDS.toNanos(QUIET_SECONDS);
-            log.warn("{}. Others in the next {} s are not logged", text.replaceAll("\\p{Cntrl}", " "), QUIET_SECONDS);
+            log.warn("{}. Others in the next {} s are not logged", LogText.oneLine(text), QUIET_SECONDS);
         }
     }
 }

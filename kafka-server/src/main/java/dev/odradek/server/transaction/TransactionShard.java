@@ -1,5 +1,7 @@
 package dev.odradek.server.transaction;
 
+import static dev.odradek.server.support.LogText.oneLine;
+
 import dev.odradek.common.header.Header;
 import dev.odradek.protocol.message.ListTransactionsResponse;
 import dev.odradek.server.coordinator.Shard;
@@ -111,8 +113,7 @@ final class TransactionShard implements Shard {
                     markers.send(mark, tenure.partitionId(), tenure.leaderEpoch()),
                     settled -> handle(id, (transaction, at) -> transaction.onMarked(settled, at)));
         } else if (effect instanceof Effect.Note note) {
-            // Clients choose the ids.
-            LOG.info("Transaction {} {}", id.replaceAll("\\p{Cntrl}", "?"), note.text());
+            LOG.info("Transaction {} {}", oneLine(id), note.text());
         }
     }
 }
