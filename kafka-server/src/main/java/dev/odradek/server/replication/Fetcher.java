@@ -19,10 +19,12 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.EventLoop;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,9 @@ final class Fetcher {
 
     /** For each lane, the appends that the fetches have gone on without. */
     private final Map<DiskLane, CompletableFuture<?>> overdue = new HashMap<>();
+
+    /** The parts of the answer in hand that are appended after the next fetch has left. See {@link ReadAhead}. */
+    private final Queue<Unloading.Part> deferred = new ArrayDeque<>();
 
     private State state = State.IDLE;
 
@@ -176,6 +181,12 @@ final class Fetcher {
                         .map(each -> unload(each.getKey(), each.getValue()))
                         .toArray(CompletableFuture<?>[]::new))
                 .whenComplete((done, e) -> fetch());
+        for (Unloading.Part part = deferred.poll(); part != null; part = deferred.poll()) {
+            part.append();
+            // If it has fallen short, the session discards the answer to that fetch.
+            part.moved = !part.partition.endReadAhead();
+            onAppended(part);
+        }
     }
 
     private void sort(Following partition, FetchResponse.Partition fetched, Map<DiskLane, Unloading> unloadings) {
@@ -194,6 +205,9 @@ final class Fetcher {
         } else if (earlier != null) {
             // Fetched again later, or a stalled directory would keep a response for each of its partitions.
             stepOutUntil(partition, earlier);
+        } else if (!paced && lane.allowsInline() && partition.readsAhead(fetched)) {
+            session.onMoved(partition);
+            deferred.add(new Unloading.Part(partition, fetched));
         } else {
             unloadings.computeIfAbsent(lane, any -> new Unloading()).parts.add(new Unloading.Part(partition, fetched));
         }
@@ -228,17 +242,19 @@ final class Fetcher {
             unloading.parts.forEach(part -> stepOutUntil(part.partition, work));
             return;
         }
-        for (Unloading.Part part : unloading.parts) {
-            if (part.failure != null) {
-                retryLater(part.partition, describe(part.failure));
-                continue;
-            }
-            part.partition.failures.reset();
-            if (upstream.holdsBack(part.partition) != paced) {
-                handOver(part.partition);
-            } else if (part.moved) {
-                session.onMoved(part.partition);
-            }
+        unloading.parts.forEach(this::onAppended);
+    }
+
+    private void onAppended(Unloading.Part part) {
+        if (part.failure != null) {
+            retryLater(part.partition, describe(part.failure));
+            return;
+        }
+        part.partition.failures.reset();
+        if (upstream.holdsBack(part.partition) != paced) {
+            handOver(part.partition);
+        } else if (part.moved) {
+            session.onMoved(part.partition);
         }
     }
 

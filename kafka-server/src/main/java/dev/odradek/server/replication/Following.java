@@ -47,6 +47,9 @@ final class Following implements Role {
     /** Set while the log is in doubt although the controller lists it in the ISR. */
     private volatile boolean doubtMayEnd;
 
+    /** Set from {@link #readsAhead} to {@link #endReadAhead}, both in one task of the fetcher's event loop. */
+    private @Nullable ReadAhead ahead;
+
     Following(Replica replica, int leaderEpoch, Uuid topicId, Upstream upstream, boolean inIsr) {
         this.topicId = topicId;
         this.inSync = inIsr;
@@ -109,12 +112,29 @@ final class Following implements Role {
     }
 
     FetchRequest.Partition position() {
-        return new FetchRequest.Partition()
+        FetchRequest.Partition position = new FetchRequest.Partition()
                 .partition(id().partition())
                 .currentLeaderEpoch(leaderEpoch)
                 .fetchOffset(hasUnprovenTail() ? provenOffset() : log.endOffset())
                 .lastFetchedEpoch(comparableEpoch())
                 .logStartOffset(log.startOffset());
+        return ahead == null ? position : position.fetchOffset(ahead.offset()).lastFetchedEpoch(ahead.lastEpoch());
+    }
+
+    /** Moves the position past this answer if that is safe. It is not where it lets compaction drop tombstones. */
+    boolean readsAhead(FetchResponse.Partition fetched) {
+        boolean behind = log.endOffset() < fetched.highWatermark();
+        if (behind && matchesLeader && !leaderLacksEpochs && !log.rules().keysRequired()) {
+            ahead = ReadAhead.past(fetched);
+        }
+        return ahead != null;
+    }
+
+    /** Reports whether the log has come to where the position said. */
+    boolean endReadAhead() {
+        boolean arrived = new ReadAhead(log.endOffset(), log.latestEpoch()).equals(ahead);
+        ahead = null;
+        return arrived;
     }
 
     private int comparableEpoch() {

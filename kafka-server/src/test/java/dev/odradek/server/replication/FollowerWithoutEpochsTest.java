@@ -4,15 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.odradek.network.HostPort;
-import dev.odradek.network.Security;
 import dev.odradek.protocol.BufferRecords;
 import dev.odradek.protocol.message.FetchResponse;
 import dev.odradek.record.Compression;
 import dev.odradek.record.RecordBatch;
 import dev.odradek.record.legacy.MessageSetBuilder;
-import dev.odradek.server.config.BrokerConfig;
-import dev.odradek.server.support.Pace;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -86,7 +82,7 @@ class FollowerWithoutEpochsTest {
             following.judgeTail(entriesFrom(2, "x"));
             assertThat(following.log().endOffset()).isEqualTo(2);
 
-            following = follow(lone, 3);
+            following = lone.follow(3);
             following.judgeTail(entries("a"));
             assertThat(following.canJudgeTailBy(new FetchResponse.Partition().highWatermark(1)))
                     .isTrue();
@@ -111,18 +107,9 @@ class FollowerWithoutEpochsTest {
     }
 
     private static Following followerOf(LoneReplica lone, ByteBuf entries) {
-        Following following = follow(lone, 2);
+        Following following = lone.follow(2);
         following.log().appendAsFollower(entries, 2);
         return following;
-    }
-
-    /** The test plays the leader's part, so the upstream is never told of the partition. */
-    private static Following follow(LoneReplica lone, int epoch) {
-        lone.elect(1, epoch);
-        BrokerConfig config = BrokerConfig.of(Map.of("zookeeper.connect", "localhost:2181"));
-        Roles.Self self = new Roles.Self(0, () -> 1, config, Security.NONE);
-        Upstream unused = new Upstream(lone.loop, new HostPort("localhost", 1), self, new Pace(() -> Long.MAX_VALUE));
-        return new Following(lone.replica(), epoch, LoneReplica.TOPIC_ID, unused, true);
     }
 
     private static ByteBuf entries(String... values) {

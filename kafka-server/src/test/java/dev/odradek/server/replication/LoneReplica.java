@@ -3,6 +3,7 @@ package dev.odradek.server.replication;
 import dev.odradek.common.TopicPartition;
 import dev.odradek.common.Uuid;
 import dev.odradek.network.ConnectionOptions;
+import dev.odradek.network.HostPort;
 import dev.odradek.network.Security;
 import dev.odradek.record.BatchBuilder;
 import dev.odradek.record.Compression;
@@ -16,6 +17,7 @@ import dev.odradek.server.metadata.LeaderAndIsr;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metadata.TopicHistory;
 import dev.odradek.server.metrics.Metrics;
+import dev.odradek.server.support.Pace;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.EventLoop;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -68,6 +70,15 @@ public final class LoneReplica implements AutoCloseable {
 
     public void elect(int leader, int epoch) {
         assign(ORDERS, new LeaderAndIsr(leader, epoch, List.of(leader), epoch));
+    }
+
+    /** The test plays the leader's part, so the upstream is never told of the partition. */
+    Following follow(int epoch) {
+        elect(1, epoch);
+        BrokerConfig config = BrokerConfig.of(Map.of("zookeeper.connect", "localhost:2181"));
+        Roles.Self self = new Roles.Self(0, () -> 1, config, Security.NONE);
+        Upstream unused = new Upstream(loop, new HostPort("localhost", 1), self, new Pace(() -> Long.MAX_VALUE));
+        return new Following(replica(), epoch, TOPIC_ID, unused, true);
     }
 
     /** The replicas are brokers 0 and 1. */

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.awaitility.core.ConditionFactory;
 
-/** Brokers 0 and 1 in this process, each with the log directories "a" and "b". Broker 0 leads and stays up. */
+/** Brokers 0 and 1 in this process, by default with the log directories "a" and "b". Broker 0 leads and stays up. */
 final class TwoBrokers implements AutoCloseable {
     private static final long PATIENCE_MS = 60_000;
 
@@ -31,6 +31,7 @@ final class TwoBrokers implements AutoCloseable {
     final Admin admin;
     final KafkaProducer<String, String> producer;
     private final Path root;
+    private final List<String> directories;
     private final Broker[] brokers = new Broker[2];
 
     TwoBrokers(Path root) {
@@ -38,6 +39,11 @@ final class TwoBrokers implements AutoCloseable {
     }
 
     TwoBrokers(Path root, TestZooKeeper zooKeeper) {
+        this(root, zooKeeper, List.of("a", "b"));
+    }
+
+    TwoBrokers(Path root, TestZooKeeper zooKeeper, List<String> directories) {
+        this.directories = directories;
         this.zooKeeper = zooKeeper;
         this.root = root;
         start(0);
@@ -64,7 +70,11 @@ final class TwoBrokers implements AutoCloseable {
                         "broker.id",
                         Integer.toString(id),
                         "log.dirs",
-                        directory(id, "a") + "," + directory(id, "b"),
+                        String.join(
+                                ",",
+                                directories.stream()
+                                        .map(name -> directory(id, name))
+                                        .toList()),
                         "replica.fetch.max.bytes",
                         "10000000"),
                 problem -> {
