@@ -1,7 +1,7 @@
 package dev.odradek.server;
 
 import dev.odradek.network.ConnectionOptions;
-import dev.odradek.network.HostPort;
+import dev.odradek.network.Security;
 import dev.odradek.network.Transport;
 import dev.odradek.server.api.Dispatcher;
 import dev.odradek.server.auth.AclAuthorizer;
@@ -9,15 +9,12 @@ import dev.odradek.server.auth.Authorizer;
 import dev.odradek.server.config.AclKeys;
 import dev.odradek.server.config.BrokerConfig;
 import dev.odradek.server.config.BrokerKeys;
-import dev.odradek.server.config.Listener;
 import dev.odradek.server.controller.ControlledShutdown;
 import dev.odradek.server.controller.Controller;
 import dev.odradek.server.failover.FailureDetector;
 import dev.odradek.server.log.LogStore;
-import dev.odradek.server.metadata.BrokerInfo;
 import dev.odradek.server.metadata.ClusterView;
 import dev.odradek.server.metadata.ControllerLink;
-import dev.odradek.server.metadata.Endpoint;
 import dev.odradek.server.metadata.MetadataCache;
 import dev.odradek.server.metrics.Metrics;
 import dev.odradek.server.metrics.Utilisation;
@@ -31,31 +28,21 @@ import dev.odradek.server.quota.StoredQuotas;
 import dev.odradek.server.token.DelegationTokens;
 import dev.odradek.server.zk.AclStore;
 import dev.odradek.server.zk.ConfigStore;
-import dev.odradek.server.zk.ConsumerZnodes;
 import dev.odradek.server.zk.Evictions;
-import dev.odradek.server.zk.IdHolder;
 import dev.odradek.server.zk.IdWitness;
-import dev.odradek.server.zk.KRaftSigns;
-import dev.odradek.server.zk.LogDirEvents;
-import dev.odradek.server.zk.ProducerIdBlocks;
-import dev.odradek.server.zk.Registration;
-import dev.odradek.server.zk.SessionLease;
 import dev.odradek.server.zk.SessionMetrics;
 import dev.odradek.server.zk.StoredBrokerSettings;
 import dev.odradek.server.zk.Tombstones;
 import dev.odradek.server.zk.ZkClient;
 import io.netty.channel.EventLoopGroup;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -63,16 +50,36 @@ import org.slf4j.LoggerFactory;
 public final class Broker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Broker.class);
 
+    /** Who may connect, and what they may do. {@code acls} is null without an authorizer. */
+    private record Access(
+            Gate.Source gates,
+            Authorizer authorizer,
+            @Nullable AclStore acls,
+            Optional<DelegationTokens> tokens) {}
+
     private final BrokerConfig config;
-    private final Consumer<String> onFatal;
+    private final StopSteps onStop;
     private final MetadataCache metadata = new MetadataCache();
     private final Metrics metrics = new Metrics();
-    private final Deque<Runnable> stopSteps = new ArrayDeque<>();
+    private final EventLoopGroup loops;
+    private final ServerSockets sockets;
+    private final Monitoring monitoring;
+    private final ZkClient zk;
     private LongSupplier epoch = () -> -1;
 
-    private Broker(BrokerConfig config, Consumer<String> onFatal) {
+    /** Binds the ports and connects to ZooKeeper. Writes nothing there or to a disk. */
+    private Broker(BrokerConfig config, StopSteps onStop) {
         this.config = config;
-        this.onFatal = onFatal;
+        this.onStop = onStop;
+        loops = Transport.eventLoops(
+                "network", config.get(BrokerKeys.NUM_NETWORK_THREADS), Utilisation.ofLoops(metrics));
+        onStop.first(() -> loops.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly());
+        sockets = ServerSockets.bind(config, loops);
+        monitoring = new Monitoring(config, metrics, loops);
+        onStop.last(monitoring::close);
+        zk = ZkClient.open(config, Duration.ofMillis(config.zooKeeperConnectionTimeoutMs()));
+        onStop.first(zk::close);
+        monitoring.watch(new SessionMetrics(zk, metrics));
     }
 
     /**
@@ -81,118 +88,110 @@ public final class Broker implements AutoCloseable {
      * @param onFatal hears, on any thread, why the broker must end at once and without a clean stop
      */
     public static Broker start(BrokerConfig config, Consumer<String> onFatal) {
-        Broker broker = new Broker(config, onFatal);
+        StopSteps onStop = new StopSteps();
         try {
-            broker.start();
+            Broker broker = new Broker(config, onStop);
+            Preflight.beforeStart(config, broker.zk);
+            broker.start(onFatal);
             return broker;
         } catch (RuntimeException e) {
-            broker.close();
+            onStop.run();
             throw e;
         }
     }
 
-    private void start() {
-        EventLoopGroup loops = Transport.eventLoops(
-                "network", config.get(BrokerKeys.NUM_NETWORK_THREADS), Utilisation.ofLoops(metrics));
-        stopSteps.push(() -> loops.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly());
-        ServerSockets sockets = ServerSockets.bind(config, loops);
-        Monitoring monitoring = new Monitoring(config, metrics, loops);
-        stopSteps.addLast(monitoring::close);
-        ZkClient zk = ZkClient.open(config, Duration.ofMillis(config.zooKeeperConnectionTimeoutMs()));
-        stopSteps.push(zk::close);
-        monitoring.watch(new SessionMetrics(zk, metrics));
-        Preflight.beforeStart(config, zk);
-
-        // Nothing above has written to a disk or to ZooKeeper.
+    private void start(Consumer<String> onFatal) {
         LogStore logs = LogStore.lock(config);
-        stopSteps.addLast(() -> logs.close(epoch.getAsLong()));
-        zk.moveIn();
-        KRaftSigns.watch(zk, onFatal);
-        String clusterId = zk.clusterId(logs.clusterId());
-        BrokerInfo self = describeSelf(brokerId(logs, zk), sockets);
-        Registration registration = new Registration(zk, lost -> onFatal.accept(String.valueOf(lost.getMessage())));
-        epoch = registration::epoch;
-        Evictions evictions =
-                config.get(BrokerKeys.BROKER_EVICTION_ENABLE) ? new Evictions(zk, self.id(), metrics) : null;
-        new IdHolder(zk, self).settle(evictions);
+        onStop.last(() -> logs.close(epoch.getAsLong()));
+        Membership member = Membership.prepare(config, zk, logs, sockets, metrics, onFatal);
+        onStop.first(member.lease()::close);
+        epoch = member::epoch;
 
-        ConfigStore configs = StoredBrokerSettings.follow(zk, config, self.id());
+        ConfigStore configs = StoredBrokerSettings.follow(zk, config, member.id());
         // Only now, since ZooKeeper may hold the stores, their passwords and who must show a certificate.
         ListenerSecurity security = new ListenerSecurity(config);
-        stopSteps.addLast(security::close);
+        onStop.last(security::close);
+        Security toControl = security.toward(config.controlListener());
+        Controller controller = new Controller(config, member.id(), zk, loops, toControl);
+        Access access = loadAccess(security, configs, controller);
+
+        Tombstones tombstones = new Tombstones(zk, member.id());
+        loadLogs(logs, member, tombstones, onFatal);
+
+        ControllerLink toController = linkToController(member, toControl);
+        Quotas quotas = new Quotas(config);
+        new StoredQuotas(configs).applyTo(quotas);
+        Services services = new Services(
+                new Services.Foundation(config, metadata, metrics, loops, onStop),
+                member,
+                new Services.Stores(logs, configs, tombstones),
+                security.toward(config.interBrokerListener()),
+                toController);
+        services.startAdmin(controller, access.acls, access.tokens);
+        monitoring.watch(services.startData());
+        onStop.first(sockets::close);
+
+        member.register();
+        Dispatcher dispatcher = new Dispatcher(services.handlers(), quotas);
+        sockets.serve(security.tls(), access.gates, dispatcher, access.authorizer, quotas::connectionRate, metrics);
+        standForController(controller, member, logs);
+        enterService(member, toController, toControl);
+    }
+
+    private Access loadAccess(ListenerSecurity security, ConfigStore configs, Controller controller) {
         AclStore acls = config.get(AclKeys.AUTHORIZER_CLASS_NAME).isEmpty() ? null : AclStore.follow(zk);
         Authorizer authorizer = acls == null ? Authorizer.NONE : new AclAuthorizer(config, acls.table());
-        stopSteps.push(authorizer::close);
-        Controller controller = new Controller(config, self.id(), zk, loops, security.toward(config.controlListener()));
+        onStop.first(authorizer::close);
         Optional<DelegationTokens> tokens = DelegationTokens.load(config, zk, controller::isActive);
-        tokens.ifPresent(loaded -> stopSteps.push(loaded::close));
-        Gate.Source gates = security.gates(zk, configs, tokens, metrics);
+        tokens.ifPresent(loaded -> onStop.first(loaded::close));
+        return new Access(security.gates(zk, configs, tokens, metrics), authorizer, acls, tokens);
+    }
+
+    private void loadLogs(LogStore logs, Membership member, Tombstones tombstones, Consumer<String> onFatal) {
         monitoring.enter(BrokerState.RECOVERY);
-        Tombstones tombstones = new Tombstones(zk, self.id());
         logs.formerLogs().deleteBeforeLoading(tombstones.deletedAtStart());
-        logs.setFormerEpoch(registration.formerEpoch(self.id()));
-        logs.load(self.id(), clusterId);
+        logs.setFormerEpoch(member.registration().formerEpoch(member.id()));
+        logs.load(member.id(), member.clusterId());
         logs.report(metrics);
         logs.onFailure(failure -> onFatal.accept("Every directory in log.dirs has failed: " + failure
                 + ". Repair the disk, and start the broker again."));
+    }
 
-        ControllerLink toController = new ControllerLink(
+    private ControllerLink linkToController(Membership member, Security toControl) {
+        return new ControllerLink(
                 metadata,
                 loops.next(),
                 config.controlListener(),
-                ConnectionOptions.of("broker-" + self.id(), security.toward(config.controlListener())),
+                ConnectionOptions.of("broker-" + member.id(), toControl),
                 config.get(BrokerKeys.CONTROLLER_SOCKET_TIMEOUT_MS));
-        Quotas quotas = new Quotas(config);
-        new StoredQuotas(configs).applyTo(quotas);
-        SessionLease lease = new SessionLease(zk, self.id());
-        stopSteps.push(lease::close);
-        Services services = new Services(new Services.Foundation(
-                self.id(),
-                epoch,
-                lease,
-                clusterId,
-                config,
-                metadata,
-                metrics,
-                logs,
-                loops,
-                security.toward(config.interBrokerListener()),
-                configs,
-                tombstones,
-                new ConsumerZnodes(zk),
-                new ProducerIdBlocks(zk),
-                toController,
-                stopSteps::push));
-        services.startAdmin(controller, acls, tokens);
-        monitoring.watch(services.startData(LogDirEvents.reporter(zk, self.id())));
-        stopSteps.push(sockets::close);
+    }
 
-        registration.register(self);
-        lease.start();
-        sockets.serve(
-                security.tls(),
-                gates,
-                new Dispatcher(services.handlers(), quotas),
-                authorizer,
-                quotas::connectionRate,
-                metrics);
+    private void standForController(Controller controller, Membership member, LogStore logs) {
         controller.report(metrics);
-        controller.consult(new IdWitness(self.id(), metadata::topicIdOf, logs::topicIdOf));
+        controller.consult(new IdWitness(member.id(), metadata::topicIdOf, logs::topicIdOf));
         controller.start();
-        stopSteps.push(controller::close);
-        stopSteps.push(registration::announceStop);
-        stopSteps.push(() -> monitoring.enter(BrokerState.SHUTTING_DOWN));
-        stopSteps.push(new ControlledShutdown(config, self.id(), epoch, toController)::run);
+        onStop.first(controller::close);
+    }
+
+    /** From here on, a stop begins by handing over the partitions that this broker leads. */
+    private void enterService(Membership member, ControllerLink toController, Security toControl) {
+        int id = member.id();
+        onStop.first(member.registration()::announceStop);
+        onStop.first(() -> monitoring.enter(BrokerState.SHUTTING_DOWN));
+        onStop.first(new ControlledShutdown(config, id, epoch, toController)::run);
+        Evictions evictions = member.evictions();
         if (evictions != null) {
-            String listener = config.controlListener();
-            stopSteps.push(FailureDetector.start(
-                    self.id(), evictions, listener, security.toward(listener), loops.next())::close);
+            onStop.first(
+                    FailureDetector.start(id, evictions, config.controlListener(), toControl, loops.next())::close);
         }
-        stopSteps.push(() -> monitoring.enter(BrokerState.PENDING_CONTROLLED_SHUTDOWN));
+        onStop.first(() -> monitoring.enter(BrokerState.PENDING_CONTROLLED_SHUTDOWN));
         monitoring.enter(BrokerState.RUNNING);
-        metadata.when(view -> view.brokers().containsKey(self.id()), Long.MAX_VALUE)
-                .thenRun(() ->
-                        LOG.info("Broker {} started at {} in cluster {}", self.id(), self.endpoints(), clusterId));
+        metadata.when(view -> view.brokers().containsKey(id), Long.MAX_VALUE)
+                .thenRun(() -> LOG.info(
+                        "Broker {} started at {} in cluster {}",
+                        id,
+                        member.self().endpoints(),
+                        member.clusterId()));
     }
 
     /** The first view of the cluster that satisfies {@code condition}. A broker serves once its view lists it. */
@@ -200,37 +199,9 @@ public final class Broker implements AutoCloseable {
         return metadata.when(condition, timeoutMs);
     }
 
-    private int brokerId(LogStore logs, ZkClient zk) {
-        int configured = config.get(BrokerKeys.BROKER_ID);
-        if (configured >= 0) {
-            return configured;
-        }
-        return logs.brokerId().orElseGet(() -> zk.generateBrokerId(config.get(BrokerKeys.RESERVED_BROKER_MAX_ID)));
-    }
-
-    private BrokerInfo describeSelf(int id, ServerSockets sockets) {
-        List<Endpoint> endpoints = new ArrayList<>();
-        for (Listener listener : config.advertisedListeners()) {
-            HostPort address = listener.address();
-            int port = address.port() == 0 ? sockets.port(listener.name()) : address.port();
-            endpoints.add(new Endpoint(
-                    listener.name(),
-                    new HostPort(address.host(), port),
-                    listener.protocol().name()));
-        }
-        return new BrokerInfo(
-                id, List.copyOf(endpoints), config.find(BrokerKeys.BROKER_RACK).orElse(null));
-    }
-
     /** Hands over the partitions that it leads, leaves the cluster and syncs its logs. */
     @Override
-    public synchronized void close() {
-        while (!stopSteps.isEmpty()) {
-            try {
-                stopSteps.pop().run();
-            } catch (RuntimeException e) {
-                LOG.error("A step of the stop failed; going on with the others", e);
-            }
-        }
+    public void close() {
+        onStop.run();
     }
 }

@@ -46,9 +46,9 @@ import dev.odradek.server.zk.AclStore;
 import dev.odradek.server.zk.ConfigEntity;
 import dev.odradek.server.zk.ConfigStore;
 import dev.odradek.server.zk.ConsumerZnodes;
+import dev.odradek.server.zk.LogDirEvents;
 import dev.odradek.server.zk.MoveThrottle;
 import dev.odradek.server.zk.ProducerIdBlocks;
-import dev.odradek.server.zk.SessionLease;
 import dev.odradek.server.zk.Tombstones;
 import io.netty.channel.EventLoopGroup;
 import java.util.ArrayList;
@@ -56,32 +56,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Builds what serves a broker's requests on top of its storage and connections: replication, coordinators, admin. */
 final class Services {
-    /** What the broker has by then. {@code onStop} takes the steps of its stop, which run last to first. */
+    /** What all parts of a broker share. */
     record Foundation(
-            int id,
-            LongSupplier epoch,
-            SessionLease lease,
-            String clusterId,
-            BrokerConfig config,
-            MetadataCache metadata,
-            Metrics metrics,
-            LogStore logs,
-            EventLoopGroup loops,
-            Security toPeers,
-            ConfigStore configs,
-            Tombstones tombstones,
-            ConsumerZnodes consumers,
-            ProducerIdBlocks producerIdBlocks,
-            ControllerLink toController,
-            Consumer<Runnable> onStop) {}
+            BrokerConfig config, MetadataCache metadata, Metrics metrics, EventLoopGroup loops, StopSteps onStop) {}
+
+    /** The partitions' records, the settings in ZooKeeper, and which partitions were deleted. */
+    record Stores(LogStore logs, ConfigStore configs, Tombstones tombstones) {}
 
     private final Foundation base;
+    private final Membership member;
+    private final Stores stores;
+    private final Security toPeers;
+    private final ControllerLink toController;
     private final BrokerConfig config;
     private final MetadataCache metadata;
     private final Executor workers;
@@ -90,8 +80,12 @@ final class Services {
     private final TopicCreator topics;
     private final List<ApiHandler<?, ?>> handlers = new ArrayList<>();
 
-    Services(Foundation base) {
+    Services(Foundation base, Membership member, Stores stores, Security toPeers, ControllerLink toController) {
         this.base = base;
+        this.member = member;
+        this.stores = stores;
+        this.toPeers = toPeers;
+        this.toController = toController;
         this.config = base.config;
         this.metadata = base.metadata;
         ThreadPoolExecutor pool = threads("worker", config.get(BrokerKeys.NUM_IO_THREADS));
@@ -99,56 +93,58 @@ final class Services {
         this.workers = Utilisation.ofWorkers(base.metrics, pool);
         this.replicas = new Replicas(metadata, base.metrics);
         this.stalls = new Stalls(config.get(BrokerKeys.REPLICA_LAG_TIME_MAX_MS));
-        this.topics = new TopicCreator(config, base.toController);
+        this.topics = new TopicCreator(config, toController);
     }
 
     /** Replicas, groups and transactions. Returns what monitoring looks at. */
-    Monitoring.Subjects startData(Runnable reportFailedDirectory) {
+    Monitoring.Subjects startData() {
         Executor control = threads("control", 1);
         GroupCoordinator groups = new GroupCoordinator(config, metadata, this::scheduler);
-        base.onStop.accept(groups::close);
-        Roles roles = startRoles(reportFailedDirectory);
-        base.tombstones.follow(control, roles::dropDeleted);
+        base.onStop.first(groups::close);
+        Roles roles = startRoles();
+        stores.tombstones.follow(control, roles::dropDeleted);
         roles.listenTo(TopicNames.CONSUMER_OFFSETS, groups);
         metadata.onPartitionsDeleted(groups::onPartitionsDeleted);
         Markers markers = new Markers(replicas);
         markers.listenTo(TopicNames.CONSUMER_OFFSETS, groups::onMarker);
-        Peers peers = new Peers(base.id, metadata, config.interBrokerListener(), base.toPeers, base.loops);
+        Peers peers = new Peers(member.id(), metadata, config.interBrokerListener(), toPeers, base.loops);
         TransactionCheck check = startTransactions(roles, markers, peers);
-        Mover mover = new Mover(config, base.logs, roles, new MoveThrottle(base.configs, base.id)::remove);
-        base.onStop.accept(mover::close);
-        base.onStop.accept(new Repairs(base.logs, replicas, peers, base.toController, base.epoch)::close);
+        Mover mover = new Mover(config, stores.logs, roles, new MoveThrottle(stores.configs, member.id())::remove);
+        base.onStop.first(mover::close);
+        base.onStop.first(new Repairs(stores.logs, replicas, peers, toController, member::epoch)::close);
 
-        handlers.addAll(ReplicaHandlers.data(config, base.id, replicas, stalls, metadata, workers));
-        handlers.addAll(ReplicaHandlers.writes(replicas, metadata, base.lease, markers, check, workers));
-        handlers.addAll(ReplicaHandlers.control(roles, replicas, base.lease, metadata, base.epoch, control));
-        ZooKeeperOffsets inZooKeeper = new ZooKeeperOffsets(base.consumers, metadata, threads("zk-offsets", 1));
+        handlers.addAll(ReplicaHandlers.data(config, member.id(), replicas, stalls, metadata, workers));
+        handlers.addAll(ReplicaHandlers.writes(replicas, metadata, member.lease(), markers, check, workers));
+        handlers.addAll(ReplicaHandlers.control(roles, replicas, member.lease(), metadata, member::epoch, control));
+        ZooKeeperOffsets inZooKeeper =
+                new ZooKeeperOffsets(new ConsumerZnodes(member.zk()), metadata, threads("zk-offsets", 1));
         handlers.addAll(GroupHandlers.of(groups, inZooKeeper, config, metadata, check, topics::createMissing));
         handlers.add(new AlterReplicaLogDirsHandler(mover));
-        handlers.add(new DescribeLogDirsHandler(base.logs, threads("disk-usage", 1)));
-        return new Monitoring.Subjects(base.clusterId, peers, replicas, groups.census());
+        handlers.add(new DescribeLogDirsHandler(stores.logs, threads("disk-usage", 1)));
+        return new Monitoring.Subjects(member.clusterId(), peers, replicas, groups.census());
     }
 
-    private Roles startRoles(Runnable reportFailedDirectory) {
+    private Roles startRoles() {
+        Runnable reportFailedDirectory = LogDirEvents.reporter(member.zk(), member.id());
         Roles roles = new Roles(
-                new Roles.Self(base.id, base.epoch, config, base.toPeers),
+                new Roles.Self(member.id(), member::epoch, config, toPeers),
                 replicas,
                 stalls,
-                base.logs,
-                base.configs::readTopics,
-                base.tombstones,
-                base.toController,
+                stores.logs,
+                stores.configs::readTopics,
+                stores.tombstones,
+                toController,
                 base.loops);
         stalls.watch(base.loops);
-        base.onStop.accept(roles::close);
+        base.onStop.first(roles::close);
         roles.askForOrdersWith(reportFailedDirectory);
-        base.configs.watch(entity -> {
+        stores.configs.watch(entity -> {
             if (entity.type() == ConfigEntity.Type.TOPIC) {
                 roles.reconfigure(topic -> topic.equals(entity.name()));
             }
         });
         config.onTopicDefaultsChange(() -> roles.reconfigure(topic -> true));
-        base.logs.onDirectoryOffline(() -> {
+        stores.logs.onDirectoryOffline(() -> {
             reportFailedDirectory.run();
             roles.onDirectoryOffline();
         });
@@ -158,14 +154,18 @@ final class Services {
     /** Returns the check before a transactional write. */
     private TransactionCheck startTransactions(Roles roles, Markers markers, Peers peers) {
         ProducerIds producerIds = new ProducerIds(
-                base.id, base.epoch, base.toController, base.producerIdBlocks, threads("producer-ids", 1));
-        metadata.when(view -> view.brokers().containsKey(base.id), Long.MAX_VALUE)
+                member.id(),
+                member::epoch,
+                toController,
+                new ProducerIdBlocks(member.zk()),
+                threads("producer-ids", 1));
+        metadata.when(view -> view.brokers().containsKey(member.id()), Long.MAX_VALUE)
                 .thenRun(() -> producerIds.stockUp(base.loops));
         TransactionCoordinator transactions = new TransactionCoordinator(
                 config, metadata, producerIds::next, MarkerRoute.among(peers, markers::write), this::scheduler);
         CoordinatorCheck check = new CoordinatorCheck(peers, transactions);
-        base.onStop.accept(check::close);
-        base.onStop.accept(transactions::close);
+        base.onStop.first(check::close);
+        base.onStop.first(transactions::close);
         roles.listenTo(TopicNames.TRANSACTION_STATE, transactions.leadershipListener());
         handlers.addAll(TransactionHandlers.of(transactions, producerIds, metadata, topics::createMissing));
         return check.onlyWhile(() -> config.get(BrokerKeys.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
@@ -174,9 +174,10 @@ final class Services {
     /** Topics, settings, quotas and security. */
     void startAdmin(Controller controller, @Nullable AclStore acls, Optional<DelegationTokens> tokens) {
         Executor settings = threads("settings", 2);
-        handlers.addAll(ControlHandlers.of(config, base.clusterId, metadata, controller, topics));
-        handlers.addAll(ConfigHandlers.of(config, base.id, metadata, base.configs, controller::isActive, settings));
-        handlers.addAll(QuotaHandlers.of(new StoredQuotas(base.configs), settings));
+        handlers.addAll(ControlHandlers.of(config, member.clusterId(), metadata, controller, topics));
+        handlers.addAll(
+                ConfigHandlers.of(config, member.id(), metadata, stores.configs, controller::isActive, settings));
+        handlers.addAll(QuotaHandlers.of(new StoredQuotas(stores.configs), settings));
         handlers.addAll(AclHandlers.of(acls, settings));
         handlers.addAll(SaslHandlers.of());
         handlers.addAll(TokenHandlers.of(tokens));
@@ -192,7 +193,7 @@ final class Services {
 
     private ThreadPoolExecutor threads(String name, int count) {
         ThreadPoolExecutor pool = Threads.pool(name, count);
-        base.onStop.accept(pool::shutdown);
+        base.onStop.first(pool::shutdown);
         return pool;
     }
 }

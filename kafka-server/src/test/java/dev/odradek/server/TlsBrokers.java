@@ -58,7 +58,7 @@ final class TlsBrokers implements AutoCloseable {
                 .issue("CN=guarded", HOST)
                 .keySettings(JKS)
                 .forEach((key, value) -> wanted.put("listener.name.guarded." + key, value));
-        try (ZkClient zk = ZkClient.connect(config)) {
+        try (ZkClient zk = TestZooKeeper.connect(config)) {
             new ConfigStore(zk)
                     .update(
                             ConfigEntity.broker(id),

@@ -44,18 +44,6 @@ public final class ZkClient implements AutoCloseable {
         this.session = Session.open(address, sessionTimeout, patience, security);
     }
 
-    /** Connects, and creates the chroot and the standard nodes where they are missing. */
-    public static ZkClient connect(BrokerConfig config) {
-        ZkClient client = open(config, Duration.ofMillis(config.zooKeeperConnectionTimeoutMs()));
-        try {
-            client.moveIn();
-            return client;
-        } catch (StartupException e) {
-            client.close();
-            throw e;
-        }
-    }
-
     /** Connects as the broker, and creates nothing. */
     public static ZkClient open(BrokerConfig config, Duration patience) {
         return new ZkClient(

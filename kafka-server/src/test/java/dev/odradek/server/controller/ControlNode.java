@@ -37,6 +37,7 @@ import dev.odradek.server.transaction.MarkerRoute;
 import dev.odradek.server.transaction.TransactionCoordinator;
 import dev.odradek.server.zk.ProducerIdBlocks;
 import dev.odradek.server.zk.Registration;
+import dev.odradek.server.zk.TestZooKeeper;
 import dev.odradek.server.zk.ZkClient;
 import io.netty.channel.EventLoopGroup;
 import java.io.DataInputStream;
@@ -78,7 +79,7 @@ final class ControlNode implements AutoCloseable {
 
     ControlNode(int id, BrokerConfig config) throws IOException {
         this.id = id;
-        zk = ZkClient.connect(config);
+        zk = TestZooKeeper.connect(config);
         Registration registration = new Registration(zk, lost -> {});
         link = new ControllerLink(
                 metadata, LOOPS.next(), LISTENER, ConnectionOptions.of("broker-" + id, Security.NONE), 30_000);

@@ -32,7 +32,7 @@ final class SaslBrokers implements AutoCloseable {
 
     SaslBrokers(Path folder) {
         this.folder = folder;
-        try (ZkClient zk = ZkClient.connect(zooKeeper.config())) {
+        try (ZkClient zk = TestZooKeeper.connect(zooKeeper.config())) {
             new StoredCredentials(new ConfigStore(zk))
                     .alter("broker", Map.of(Scram.SHA_512, Scram.SHA_512.credential("peer", 4100)), Set.of());
         }

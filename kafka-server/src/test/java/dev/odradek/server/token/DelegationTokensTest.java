@@ -95,7 +95,7 @@ class DelegationTokensTest {
     void theSecretKeyWinsOverItsOlderNameAndAnEmptyOneMeansOff() throws Exception {
         String secret = "delegation.token.secret.key";
         String master = "delegation.token.master.key";
-        ZkClient zk = open(ZkClient.connect(zooKeeper.config()));
+        ZkClient zk = open(TestZooKeeper.connect(zooKeeper.config()));
 
         assertThat(DelegationTokens.load(zooKeeper.config(), zk, () -> true)).isEmpty();
         assertThat(DelegationTokens.load(zooKeeper.config(secret, ""), zk, () -> true))
@@ -261,7 +261,7 @@ class DelegationTokensTest {
 
     private DelegationTokens broker(String... settings) {
         BrokerConfig config = zooKeeper.config(settings);
-        return open(new DelegationTokens(config, SECRET, open(ZkClient.connect(config)), () -> true, () -> {
+        return open(new DelegationTokens(config, SECRET, open(TestZooKeeper.connect(config)), () -> true, () -> {
             atNextClockReading.getAndSet(() -> {}).run();
             return nowMs.get();
         }));

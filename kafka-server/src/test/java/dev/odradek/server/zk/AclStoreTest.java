@@ -38,7 +38,7 @@ class AclStoreTest {
     private final TestZooKeeper zooKeeper = new TestZooKeeper();
 
     @AutoClose
-    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
+    private final ZkClient zk = TestZooKeeper.connect(zooKeeper.config());
 
     private final AclStore store = AclStore.follow(zk);
 
@@ -73,7 +73,7 @@ class AclStoreTest {
 
     @Test
     void twoWritersOfOneResourceLoseNothing() {
-        try (ZkClient otherZk = ZkClient.connect(zooKeeper.config())) {
+        try (ZkClient otherZk = TestZooKeeper.connect(zooKeeper.config())) {
             AclStore other = AclStore.follow(otherZk);
             List<AclBinding> acls =
                     IntStream.range(0, 40).mapToObj(i -> reads("u" + i, ORDERS)).toList();
@@ -92,7 +92,7 @@ class AclStoreTest {
     void catchesUpAfterItsSessionExpiredAndTheNoticesWerePurged() throws Exception {
         store.add(List.of(reads("alice", ORDERS)));
         try (FaultyRelay relay = zooKeeper.relay();
-                ZkClient cutOff = ZkClient.connect(zooKeeper.config(
+                ZkClient cutOff = TestZooKeeper.connect(zooKeeper.config(
                         "zookeeper.connect",
                         relay.address(),
                         "zookeeper.session.timeout.ms",

@@ -27,7 +27,7 @@ class ConfigStoreTest {
     private final TestZooKeeper zooKeeper = new TestZooKeeper();
 
     @AutoClose
-    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
+    private final ZkClient zk = TestZooKeeper.connect(zooKeeper.config());
 
     private final ConfigStore store = new ConfigStore(zk);
     private final List<ConfigEntity> heard = new CopyOnWriteArrayList<>();

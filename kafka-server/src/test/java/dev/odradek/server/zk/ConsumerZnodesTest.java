@@ -23,7 +23,7 @@ class ConsumerZnodesTest {
         zooKeeper.put("/consumers/" + group + "/offsets/t/0", "1");
         zooKeeper.put("/consumers/" + group + "/offsets/t/1", " 11\r\n");
         TopicPartition second = new TopicPartition("t", 1);
-        try (ZkClient zk = ZkClient.connect(zooKeeper.config())) {
+        try (ZkClient zk = TestZooKeeper.connect(zooKeeper.config())) {
             ConsumerZnodes znodes = new ConsumerZnodes(zk);
 
             znodes.commit(group, Map.of(FIRST, 2L, new TopicPartition("u", 4), 3L));
@@ -41,7 +41,7 @@ class ConsumerZnodesTest {
         for (int index = 0; index < 70; index++) {
             offsets.put(new TopicPartition("t", index), Long.MAX_VALUE - index);
         }
-        try (ZkClient zk = ZkClient.connect(zooKeeper.config())) {
+        try (ZkClient zk = TestZooKeeper.connect(zooKeeper.config())) {
             new ConsumerZnodes(zk).commit(group, offsets);
 
             assertThat(new ConsumerDirectory(zk).read(group).offsets()).isEqualTo(offsets);
@@ -51,7 +51,7 @@ class ConsumerZnodesTest {
     @Test
     void anOutageIsAnErrorThatClientsRetryAndNeverNoOffset() throws Exception {
         try (FaultyRelay relay = zooKeeper.relay();
-                ZkClient zk = ZkClient.connect(zooKeeper.config("zookeeper.connect", relay.address()))) {
+                ZkClient zk = TestZooKeeper.connect(zooKeeper.config("zookeeper.connect", relay.address()))) {
             relay.cut();
 
             assertThatThrownBy(() -> new ConsumerZnodes(zk).read("g", List.of(FIRST)))

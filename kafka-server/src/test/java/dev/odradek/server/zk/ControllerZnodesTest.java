@@ -20,7 +20,7 @@ class ControllerZnodesTest {
     private final TestZooKeeper zooKeeper = new TestZooKeeper();
 
     @AutoClose
-    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
+    private final ZkClient zk = TestZooKeeper.connect(zooKeeper.config());
 
     private final ControllerSeat seat = TestZooKeeper.seat(zk, 0);
     private final ControllerTerm term = seat.claim();
@@ -120,7 +120,7 @@ class ControllerZnodesTest {
 
     @Test
     void fencesADeposedController() throws Exception {
-        try (ZkClient other = ZkClient.connect(zooKeeper.config())) {
+        try (ZkClient other = TestZooKeeper.connect(zooKeeper.config())) {
             ControllerSeat rival = TestZooKeeper.seat(other, 1);
             assertThat(rival.claim()).isNull();
             assertThat(seat.claim()).isEqualTo(term);

@@ -48,7 +48,7 @@ class EvictionsTest {
     }
 
     private ZkClient connect(FaultyRelay way) {
-        return ZkClient.connect(
+        return TestZooKeeper.connect(
                 zooKeeper.config("zookeeper.connect", way.address(), "zookeeper.session.timeout.ms", "60000"));
     }
 

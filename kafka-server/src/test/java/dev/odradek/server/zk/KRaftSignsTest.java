@@ -12,7 +12,7 @@ class KRaftSignsTest {
     @CsvSource({"-1, true", "812, false"})
     void aFreeSeatIsTakenOnlyUntilKRaftHasCopiedTheMetadata(long offset, boolean taken) throws Exception {
         zooKeeper.put("/migration", "{\"version\":0,\"kraft_metadata_offset\":" + offset + "}");
-        try (ZkClient zk = ZkClient.connect(zooKeeper.config())) {
+        try (ZkClient zk = TestZooKeeper.connect(zooKeeper.config())) {
             ControllerSeat seat = TestZooKeeper.seat(zk, 0);
 
             assertThat(seat.claim() != null).isEqualTo(taken);

@@ -17,7 +17,7 @@ class OlderBrokersTest {
     private final TestZooKeeper zooKeeper = new TestZooKeeper();
 
     @AutoClose
-    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
+    private final ZkClient zk = TestZooKeeper.connect(zooKeeper.config());
 
     private void registerApache(int version) throws Exception {
         zooKeeper.put("/brokers/ids/1", "{\"version\":" + version + ",\"endpoints\":[\"PLAINTEXT://127.0.0.1:1\"]}");

@@ -13,7 +13,7 @@ class ProducerIdBlocksTest {
     private final TestZooKeeper zooKeeper = new TestZooKeeper();
 
     @AutoClose
-    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
+    private final ZkClient zk = TestZooKeeper.connect(zooKeeper.config());
 
     private final ProducerIdBlocks blocks = new ProducerIdBlocks(zk);
 

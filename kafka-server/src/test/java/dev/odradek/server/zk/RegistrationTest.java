@@ -27,7 +27,7 @@ class RegistrationTest {
     }
 
     private ZkClient connect(String address, int sessionTimeoutMs) {
-        return ZkClient.connect(zooKeeper.config(
+        return TestZooKeeper.connect(zooKeeper.config(
                 "zookeeper.connect",
                 address,
                 "zookeeper.session.timeout.ms",

@@ -27,7 +27,7 @@ class SessionLeaseTest {
     @Test
     void itIsInDoubtWhileDisconnectedOrEvictedAndUntilANewRegistrationHasItsRoles() throws Exception {
         try (FaultyRelay relay = zooKeeper.relay();
-                ZkClient zk = ZkClient.connect(zooKeeper.config(
+                ZkClient zk = TestZooKeeper.connect(zooKeeper.config(
                         "zookeeper.connect", relay.address(), "zookeeper.session.timeout.ms", "60000"));
                 SessionLease lease = new SessionLease(zk, 7)) {
             lease.onRolesTaken(register(zk));
@@ -52,7 +52,7 @@ class SessionLeaseTest {
     /** As after SIGSTOP, no event tells of any trouble. */
     @Test
     void itRunsOutByTheClockAlone() {
-        try (ZkClient zk = ZkClient.connect(
+        try (ZkClient zk = TestZooKeeper.connect(
                 zooKeeper.config("zookeeper.session.timeout.ms", "3000", "zookeeper.connection.timeout.ms", "60000"))) {
             SessionLease lease = new SessionLease(zk, 7);
             lease.onRolesTaken(register(zk));

@@ -22,7 +22,7 @@ class SessionMetricsTest {
     @Test
     void aLostConnectionAndItsReturnAreCounted() throws Exception {
         try (FaultyRelay relay = zooKeeper.relay();
-                ZkClient zk = ZkClient.connect(zooKeeper.config("zookeeper.connect", relay.address()))) {
+                ZkClient zk = TestZooKeeper.connect(zooKeeper.config("zookeeper.connect", relay.address()))) {
             SessionMetrics session = new SessionMetrics(zk, readings.metrics());
             zk.clusterId(null);
             assertThat((Double) readings.now().get("ZooKeeperRequestLatencyMs")).isPositive();

@@ -17,7 +17,7 @@ class StoredBrokerSettingsTest {
     /** The keys that a broker which starts with these settings has for its listener. */
     private Map<String, String> start(String... settings) {
         BrokerConfig config = zooKeeper.config(settings);
-        try (ZkClient zk = ZkClient.connect(config)) {
+        try (ZkClient zk = TestZooKeeper.connect(config)) {
             StoredBrokerSettings.follow(zk, config, 0);
             return config.listenerValues("PLAINTEXT").own();
         }
@@ -26,7 +26,7 @@ class StoredBrokerSettingsTest {
     @Test
     void aPasswordOutlivesAChangeOfTheSecretButNotItsLoss() {
         BrokerConfig first = zooKeeper.config("password.encoder.secret", "one");
-        try (ZkClient zk = ZkClient.connect(first)) {
+        try (ZkClient zk = TestZooKeeper.connect(first)) {
             Map<String, String> wanted = Map.of("listener.name.plaintext.ssl.key.password", "hunter");
             new ConfigStore(zk)
                     .update(ConfigEntity.broker(0), stored -> first.passwords().encodeNew(stored, wanted));
@@ -43,7 +43,7 @@ class StoredBrokerSettingsTest {
 
     private void leftByKafka(Map<String, String> wanted) {
         BrokerConfig kafka = zooKeeper.config("password.encoder.secret", "one");
-        try (ZkClient zk = ZkClient.connect(kafka)) {
+        try (ZkClient zk = TestZooKeeper.connect(kafka)) {
             new ConfigStore(zk)
                     .update(ConfigEntity.broker(0), stored -> kafka.passwords().encodeNew(stored, wanted));
         }
@@ -58,7 +58,7 @@ class StoredBrokerSettingsTest {
                 "listeners", "plaintext://127.0.0.1:0"));
         BrokerConfig config = zooKeeper.config(
                 "password.encoder.secret", "one", "listener.name.plaintext.plain.sasl.jaas.config", "former users");
-        try (ZkClient zk = ZkClient.connect(config)) {
+        try (ZkClient zk = TestZooKeeper.connect(config)) {
             StoredBrokerSettings.follow(zk, config, 0)
                     .update(ConfigEntity.broker(0), stored -> Map.of("listener.name.plaintext.max.connections", "5"));
         }

@@ -3,6 +3,7 @@ package dev.odradek.server.zk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.odradek.server.config.BrokerConfig;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,5 +97,17 @@ public final class TestZooKeeper {
 
     public void delete(String path) throws Exception {
         SHELL.delete().deletingChildrenIfNeeded().forPath(chroot + path);
+    }
+
+    /** Connects as a starting broker does, which creates the chroot and the standard nodes. */
+    public static ZkClient connect(BrokerConfig config) {
+        ZkClient zk = ZkClient.open(config, Duration.ofMillis(config.zooKeeperConnectionTimeoutMs()));
+        try {
+            zk.moveIn();
+            return zk;
+        } catch (RuntimeException e) {
+            zk.close();
+            throw e;
+        }
     }
 }

@@ -13,8 +13,8 @@ class ZkClientTest {
 
     @Test
     void foundsAClusterInANestedChrootAndKeepsItsId() throws Exception {
-        try (ZkClient first = ZkClient.connect(zooKeeper.config());
-                ZkClient second = ZkClient.connect(zooKeeper.config())) {
+        try (ZkClient first = TestZooKeeper.connect(zooKeeper.config());
+                ZkClient second = TestZooKeeper.connect(zooKeeper.config())) {
             String id = first.clusterId(null);
 
             assertThat(zooKeeper.get("/cluster/id")).isEqualTo("{\"version\":\"1\",\"id\":\"" + id + "\"}");
@@ -28,7 +28,7 @@ class ZkClientTest {
 
     @Test
     void refusesAnEmptyZooKeeperOrAnotherClusterWhenTheDiskHasData() throws Exception {
-        try (ZkClient zk = ZkClient.connect(zooKeeper.config())) {
+        try (ZkClient zk = TestZooKeeper.connect(zooKeeper.config())) {
             assertThatThrownBy(() -> zk.clusterId("on-disk"))
                     .isInstanceOf(StartupException.class)
                     .hasMessageContainingAll("on-disk", "holds no cluster");

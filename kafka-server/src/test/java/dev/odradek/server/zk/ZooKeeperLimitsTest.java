@@ -18,7 +18,7 @@ class ZooKeeperLimitsTest {
     private final TestZooKeeper zooKeeper = new TestZooKeeper();
 
     @AutoClose
-    private final ZkClient zk = ZkClient.connect(zooKeeper.config());
+    private final ZkClient zk = TestZooKeeper.connect(zooKeeper.config());
 
     private final Session session = zk.session();
 

@@ -26,6 +26,7 @@ import dev.odradek.tools.cli.Tool;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,7 +122,10 @@ class ZooKeeperSecurityIT {
         for (int i = 0; i < changes.length; i += 2) {
             settings.put(changes[i], changes[i + 1]);
         }
-        ZkClient.connect(BrokerConfig.of(settings)).close();
+        BrokerConfig config = BrokerConfig.of(settings);
+        try (ZkClient zk = ZkClient.open(config, Duration.ofMillis(config.zooKeeperConnectionTimeoutMs()))) {
+            zk.moveIn();
+        }
     }
 
     /** Awaited, since on a busy machine the handshake that finds the cause may run out of time. */

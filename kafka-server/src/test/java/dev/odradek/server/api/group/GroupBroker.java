@@ -23,7 +23,6 @@ import dev.odradek.server.network.RequestContext;
 import dev.odradek.server.replication.TransactionCheck;
 import dev.odradek.server.zk.ConsumerZnodes;
 import dev.odradek.server.zk.TestZooKeeper;
-import dev.odradek.server.zk.ZkClient;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -42,7 +41,7 @@ public final class GroupBroker implements AutoCloseable {
     /** Shared by all these brokers, so a test of version 0 takes a group of its own. */
     static final TestZooKeeper ZOOKEEPER = new TestZooKeeper();
 
-    private static final ConsumerZnodes ZNODES = new ConsumerZnodes(ZkClient.connect(ZOOKEEPER.config()));
+    private static final ConsumerZnodes ZNODES = new ConsumerZnodes(TestZooKeeper.connect(ZOOKEEPER.config()));
 
     final MetadataCache metadata = new MetadataCache();
     final List<String> topicsAskedFor = new ArrayList<>();

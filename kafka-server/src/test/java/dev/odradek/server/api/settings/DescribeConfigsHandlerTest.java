@@ -40,7 +40,7 @@ class DescribeConfigsHandlerTest {
                 "min.insync.replicas", "2",
                 "ssl.key.password", "secret");
         config.apply(Map.of("background.threads", "4", "ssl.keystore.password", "encoded", "typo", "x"), Map.of());
-        zk = ZkClient.connect(config);
+        zk = TestZooKeeper.connect(config);
         zooKeeper.put("/config/topics/orders", "{\"version\":1,\"config\":{\"min.insync.replicas\":\"3\"}}");
         MetadataCache metadata = new MetadataCache();
         metadata.update(new UpdateMetadataRequest()

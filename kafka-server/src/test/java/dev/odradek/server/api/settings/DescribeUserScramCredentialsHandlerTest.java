@@ -21,7 +21,7 @@ class DescribeUserScramCredentialsHandlerTest {
         zooKeeper.put("/config/users/alice", """
                 {"version":1,"config":{"SCRAM-SHA-512":"salt=AA==,stored_key=AA==,server_key=AA==,iterations=4096"}}""");
         zooKeeper.put("/config/users/bob", "{\"version\":1,\"config\":{\"producer_byte_rate\":\"1\"}}");
-        try (ZkClient zk = ZkClient.connect(zooKeeper.config())) {
+        try (ZkClient zk = TestZooKeeper.connect(zooKeeper.config())) {
             var handler = new DescribeUserScramCredentialsHandler(new ConfigStore(zk), Runnable::run);
             var request = new DescribeUserScramCredentialsRequest();
 
