@@ -17,20 +17,19 @@ record PartitionGrowthRow(String name, int partitions) implements Row {
     public List<Figure> measure(Trial trial) {
         List<Figure> small = new PartitionsRow(name, partitions / Growth.FACTOR).measure(trial);
         List<Figure> large = new PartitionsRow(name, partitions).measure(trial);
-        String size = ", at " + ManyTopics.holding(trial.scaled(partitions)).partitions();
+        int count = ManyTopics.holding(trial.scaled(partitions)).partitions();
         List<Figure> figures = new ArrayList<>();
         for (int i = 0; i < large.size(); i++) {
-            Figure figure = large.get(i);
-            figures.add(relabel(figure, size, figure.value()));
-            figures.add(relabel(
-                    figure,
-                    ", factor for " + Growth.FACTOR + "x the partitions",
-                    figure.value() / small.get(i).value()));
+            String label = large.get(i).unit().label();
+            double value = large.get(i).value();
+            figures.add(figure(label + ", at " + count, value));
+            double factor = value / small.get(i).value();
+            figures.add(figure("growth for " + Growth.FACTOR + "x the partitions: " + label, factor));
         }
         return figures;
     }
 
-    private static Figure relabel(Figure figure, String ending, double value) {
-        return new Figure(figure.row(), new Unit(figure.unit().label() + ending, false), figure.contender(), value);
+    private Figure figure(String label, double value) {
+        return new Figure(name, new Unit(label, false), Implementation.ODRADEK, value);
     }
 }
