@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.odradek.tests.benchmark.Figure.Unit;
 import dev.odradek.tests.harness.Clients;
 import dev.odradek.tests.harness.Cluster;
+import dev.odradek.tests.harness.Installation;
+import dev.odradek.tests.harness.Jvm;
+import dev.odradek.tests.harness.Program;
 import dev.odradek.tests.harness.Server;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +25,9 @@ record EmptyStartRow(String name) implements Row {
 
     @Override
     public List<Figure> measure(Trial trial) {
+        // The first script after a build makes the class-data archive, which no sample should wait for.
+        Program help = Jvm.SHIPPED.applyTo(Installation.CHECKOUT.script("kafka-topics.sh", "--help"));
+        help.run().assertSucceeded();
         return Stream.generate(() -> new Figure(name, TIME, trial.server(), startMs(trial)))
                 .limit(trial.samples())
                 .toList();
