@@ -123,7 +123,7 @@ final class Moves {
         for (Partition partition : List.copyOf(topics.census.moving)) {
             List<Integer> successors = successors(partition, partition.placement);
             carryOut(partition, furthest(partition, partition.placement, successors));
-            if (awaitsSync(partition, successors) && !partition.isLedAlone()) {
+            if (partition.placement.isMoving() && awaitsSync(partition, successors) && !partition.isLedAlone()) {
                 elections.electAlone(partition, successors.get(0));
             }
         }

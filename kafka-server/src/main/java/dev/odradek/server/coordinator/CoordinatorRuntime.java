@@ -25,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a shard for each partition of a coordinator's topic that this broker leads. Its decider runs one task at a time, so
- * shards need no locks; other threads load, so a long log delays no group that is already served. Thread-safe.
+ * Keeps a shard for each partition of a coordinator's topic that this broker leads. Its decider runs one task at a
+ * time, so shards need no locks; other threads load, so a long log delays no group that is already served. Thread-safe.
  */
 public final class CoordinatorRuntime<S extends Shard> implements LeadershipListener, AutoCloseable {
     /** Beyond this many unanswered requests, clients are told to back off. */

@@ -18,8 +18,9 @@ public interface LedPartition {
     }
 
     /**
-     * Appends one batch, in the order of the calls, and blocks no longer than an event loop may; the caller releases the buffer. The future gives
-     * the base offset once the ISR has the batch, and fails with a RefusedException, also when the epoch is over.
+     * Appends one batch, in the order of the calls, and blocks no longer than an event loop may; the caller releases
+     * the buffer. The future gives the base offset once the ISR has the batch, and fails with a RefusedException, also
+     * when the epoch is over.
      */
     CompletableFuture<Long> append(ByteBuf batch, long timeoutMs);
 

@@ -226,6 +226,20 @@ class MovesTest {
         assertThat(scene.state("t").leader()).isOne();
     }
 
+    /** Apache's controller stores a cancel first, and drops the added replica later. */
+    @Test
+    void aCancelThatASuccessorEndsLeavesTheLeaderItsFollowers() {
+        Map<Integer, List<Integer>> leftover = Map.of(0, List.of(2));
+        Uuid id = scene.topics.get("t").assignment().id();
+        TopicAssignment cancelled = new TopicAssignment(id, List.of(List.of(0, 1, 2)), leftover, leftover, Map.of());
+        scene.topics.put("t", new StoredTopic("t", cancelled, 0, Map.of(), false));
+        scene.registered.remove(1);
+        scene.failOver();
+
+        assertThat(stored()).isEqualTo("[0, 1] retired [2]");
+        assertThat(roleOf(0).replicas()).containsExactly(0, 1);
+    }
+
     @Test
     void aSuccessorFinishesTheMoveInANewEpoch() {
         scene.move("t", 2, 1);
