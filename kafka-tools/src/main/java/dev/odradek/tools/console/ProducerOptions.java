@@ -19,6 +19,13 @@ public final class ProducerOptions {
     /** Lines without keys fill one batch at a time. With keys, a batch of this size for each partition might not fit. */
     private static final int KEYLESS_BATCH_BYTES = 128 << 10;
 
+    /**
+     * With any of these, batches keep their usual size. A partitioner may fill many at once. The others may end
+     * idempotence, and then a batch that is too large for its topic can be overtaken, or with acks=0 lost unnoticed.
+     */
+    private static final List<String> KEYS_AGAINST_LARGE_BATCHES = List.of(
+            "partitioner.class", "acks", "retries", "enable.idempotence", "max.in.flight.requests.per.connection");
+
     @Option(names = "--producer-property", paramLabel = "KEY=VALUE", description = "A producer setting.")
     private List<String> pairs = new ArrayList<>();
 
@@ -81,7 +88,7 @@ public final class ProducerOptions {
         putIfGiven(settings, "max.block.ms", maxBlockMs);
         putIfGiven(settings, "buffer.memory", memoryBytes);
         putIfGiven(settings, "send.buffer.bytes", socketBufferBytes);
-        if (!linesHaveKeys && !settings.containsKey("partitioner.class")) {
+        if (!linesHaveKeys && KEYS_AGAINST_LARGE_BATCHES.stream().noneMatch(settings::containsKey)) {
             settings.putIfAbsent("batch.size", KEYLESS_BATCH_BYTES);
         }
         return settings;
