@@ -2,6 +2,7 @@ package dev.odradek.tests.operation;
 
 import static dev.odradek.tests.harness.Installation.CHECKOUT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.odradek.tests.harness.Folders;
 import dev.odradek.tests.harness.Patience;
@@ -140,6 +141,9 @@ class ClassDataIT {
 
     @Test
     void aRealJvmLoadsAToolFromTheArchiveAndSaysNothingWhenItCannot() {
+        assumeThat(CHECKOUT.home().toString())
+                .as("Java 17 archives no class from a jar whose path has a space")
+                .doesNotContain(" ");
         Program help = CHECKOUT.script("kafka-topics.sh", "--help").env("ODRADEK_CLASS_DATA", "wait");
 
         assertThat(output(help.env("KAFKA_OPTS", "-Xlog:class+load")))
