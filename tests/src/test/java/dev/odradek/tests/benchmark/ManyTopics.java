@@ -38,6 +38,7 @@ record ManyTopics(List<String> names) {
     private static final int TOPICS_PER_REQUEST = 10;
 
     private static final Duration PAUSE = Duration.ofMillis(50);
+    private static final Duration LIMIT = Duration.ofMinutes(5);
     private static final int LATEST = -1;
     private static final int CONSUMER = -1;
     private static final int LIST_OFFSETS_VERSION = 7;
@@ -108,6 +109,7 @@ record ManyTopics(List<String> names) {
     private void awaitEach(String what, Function<Set<String>, List<String>> round) {
         Set<String> left = new TreeSet<>(names);
         Patience.await(what)
+                .atMost(LIMIT)
                 .pollInterval(PAUSE)
                 .ignoreException(UncheckedIOException.class)
                 .until(() -> {
