@@ -18,8 +18,6 @@ class CoordinatorThreadTest {
     private final EventExecutorGroup loops = new DefaultEventExecutorGroup(3, new DefaultThreadFactory("loop"));
     private final CoordinatorThread scheduler = new CoordinatorThread("own", loops);
     private final List<String> places = new ArrayList<>();
-    private final Runnable notePlace =
-            () -> places.add(Thread.currentThread().getName().split("-", -1)[0]);
 
     @AfterEach
     void close() {
@@ -30,9 +28,9 @@ class CoordinatorThreadTest {
     @Test
     void aLoopRunsItsBriefTasksUpToOneThatIsNot() throws Exception {
         postFromALoopAndStop(() -> {
-            scheduler.postBrief(notePlace);
-            scheduler.post(notePlace);
-            scheduler.postBrief(notePlace);
+            scheduler.postBrief(this::notePlace);
+            scheduler.post(this::notePlace);
+            scheduler.postBrief(this::notePlace);
         });
 
         assertThat(places).containsExactly("loop", "own", "own");
@@ -41,7 +39,7 @@ class CoordinatorThreadTest {
     @Test
     void aLoopLeavesALongQueueToTheThread() throws Exception {
         int max = CoordinatorThread.MAX_TASKS_ON_A_LOOP;
-        postFromALoopAndStop(() -> IntStream.rangeClosed(0, max).forEach(i -> scheduler.postBrief(notePlace)));
+        postFromALoopAndStop(() -> IntStream.rangeClosed(0, max).forEach(i -> scheduler.postBrief(this::notePlace)));
 
         assertThat(places.subList(0, max)).containsOnly("loop");
         assertThat(places.get(max)).isEqualTo("own");
@@ -49,7 +47,7 @@ class CoordinatorThreadTest {
 
     @Test
     void noOtherThreadRunsWhatItPosts() {
-        scheduler.postBrief(notePlace);
+        scheduler.postBrief(this::notePlace);
         scheduler.stop();
 
         assertThat(places).containsExactly("own");
@@ -89,5 +87,9 @@ class CoordinatorThreadTest {
     private void postFromALoopAndStop(Runnable posting) throws Exception {
         loops.submit(posting).get();
         scheduler.stop();
+    }
+
+    private void notePlace() {
+        places.add(Thread.currentThread().getName().split("-", -1)[0]);
     }
 }
