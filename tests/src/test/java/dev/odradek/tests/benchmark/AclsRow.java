@@ -21,6 +21,10 @@ import org.apache.kafka.common.resource.ResourceType;
 /** Another row's load on brokers of its own, where 10,000 ACLs decide what the client and the followers may do. */
 record AclsRow(ProduceRow load) implements Row {
     private static final int ACLS = 10_000;
+
+    /** Apache Kafka writes ACLs one at a time, so a call with all of them would time out. */
+    private static final int ACLS_PER_CALL = 500;
+
     private static final String CALLER = "User:ANONYMOUS";
 
     /** The brokers can start without ACLs. Nothing that the load touches stays without one. */
@@ -43,7 +47,11 @@ record AclsRow(ProduceRow load) implements Row {
         ClusterPlan plan = trial.ownBrokers(3);
         AUTHORIZER.forEach(plan::with);
         Clients clients = trial.newBrokers(plan, Map.of());
-        clients.admin(admin -> admin.createAcls(acls()).all());
+        List<AclBinding> acls = acls();
+        for (int from = 0; from < ACLS; from += ACLS_PER_CALL) {
+            List<AclBinding> some = acls.subList(from, from + ACLS_PER_CALL);
+            clients.admin(admin -> admin.createAcls(some).all());
+        }
         Patience.await("the ACLs are in force")
                 .untilAsserted(() -> assertThat(clients.admin(admin ->
                                         admin.describeAcls(AclBindingFilter.ANY).values())
