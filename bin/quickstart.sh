@@ -205,7 +205,7 @@ finish() {
     kill $(jobs -p) 2>/dev/null
     wait
     stop_cluster
-    kill "$watchdog"
+    kill "$watchdog" 2>/dev/null # A signal to the whole process group has ended it already.
   fi
   rm -f "$data/quickstart.lock" "$data"/*.error
   [[ -z $announced ]] || echo "Stopped. The data is in $data."
