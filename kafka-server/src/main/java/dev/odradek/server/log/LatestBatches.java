@@ -1,23 +1,39 @@
 package dev.odradek.server.log;
 
 import dev.odradek.server.log.ProducerState.Batch;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * One producer's latest batches in one partition. They are kept as numbers: with many producers and partitions, an
- * object for each would live just long enough for the garbage collector to have to copy it.
+ * The batches that one producer may yet send again to one partition: its last five of each recent leader epoch. Apache's
+ * producer goes on with a new leader while it waits for a former one's answers, so any number can overtake those.
+ *
+ * <p>They are kept as numbers: with many producers and partitions, an object for each would live just long enough for
+ * the garbage collector to have to copy it.
  */
 final class LatestBatches {
-    /** A client has at most this many requests in flight, and may send any of them again. */
-    private static final int CAPACITY = 5;
+    /** A batch from a snapshot, which may have been the last of its leader epoch. */
+    static final int UNKNOWN_LEADER_EPOCH = Integer.MIN_VALUE;
+
+    /** A client has at most this many requests in flight to one broker. */
+    private static final int IN_FLIGHT = 5;
+
+    private static final int MAX_LEADER_EPOCHS = 5;
+
+    /** Well beyond a request.timeout.ms, after which a producer sends nothing new until the old has its answer. */
+    private static final long FORMER_LEADERS_MS = Duration.ofMinutes(10).toMillis();
 
     private static final int LONGS_EACH = 3;
 
     /** Newest first. */
-    private final long[] packed = new long[CAPACITY * LONGS_EACH];
+    private long[] packed = new long[IN_FLIGHT * LONGS_EACH];
 
     private int count;
+    private int leaderEpoch = UNKNOWN_LEADER_EPOCH;
+    private int countInLeaderEpoch;
+    private long leaderEpochSinceMs;
 
     boolean isEmpty() {
         return count == 0;
@@ -25,15 +41,37 @@ final class LatestBatches {
 
     void clear() {
         count = 0;
+        countInLeaderEpoch = 0;
     }
 
-    /** Pushes the oldest out if there is no room. */
-    void add(Batch batch) {
-        System.arraycopy(packed, 0, packed, LONGS_EACH, packed.length - LONGS_EACH);
+    void add(Batch batch, int batchLeaderEpoch, long nowMs) {
+        if (batchLeaderEpoch != leaderEpoch || batchLeaderEpoch == UNKNOWN_LEADER_EPOCH) {
+            leaderEpoch = batchLeaderEpoch;
+            countInLeaderEpoch = 0;
+            leaderEpochSinceMs = nowMs;
+        } else if (count > IN_FLIGHT && nowMs - leaderEpochSinceMs > FORMER_LEADERS_MS) {
+            count = IN_FLIGHT;
+            countInLeaderEpoch = IN_FLIGHT;
+            packed = Arrays.copyOf(packed, IN_FLIGHT * LONGS_EACH);
+        }
+        makeRoom();
         packed[0] = ((long) batch.lastSequence() << Integer.SIZE) | Integer.toUnsignedLong(batch.offsetDelta());
         packed[1] = batch.lastOffset();
         packed[2] = batch.timestamp();
-        count = Math.min(count + 1, CAPACITY);
+    }
+
+    /** Pushes out this leader epoch's oldest if it has its five, or else the oldest of all if there are too many. */
+    private void makeRoom() {
+        int moved = IN_FLIGHT - 1;
+        if (countInLeaderEpoch < IN_FLIGHT) {
+            countInLeaderEpoch++;
+            count = Math.min(count + 1, IN_FLIGHT * MAX_LEADER_EPOCHS);
+            moved = count - 1;
+            if (count * LONGS_EACH > packed.length) {
+                packed = Arrays.copyOf(packed, packed.length + IN_FLIGHT * LONGS_EACH);
+            }
+        }
+        System.arraycopy(packed, 0, packed, LONGS_EACH, moved * LONGS_EACH);
     }
 
     Batch newest() {

@@ -139,14 +139,17 @@ final class ProducerState {
             transactionStartOffset = batch.baseOffset();
         }
         if (batch.baseSequence() >= 0) {
-            remember(
-                    new Batch(batch.lastSequence(), batch.lastOffset(), batch.lastOffsetDelta(), batch.maxTimestamp()));
+            batches.add(
+                    new Batch(batch.lastSequence(), batch.lastOffset(), batch.lastOffsetDelta(), batch.maxTimestamp()),
+                    batch.leaderEpoch(),
+                    nowMs);
         }
     }
 
+    /** Adds a snapshot's batches, oldest first. */
     void remember(Batch batch) {
         if (batch.lastOffset() >= 0) {
-            batches.add(batch);
+            batches.add(batch, LatestBatches.UNKNOWN_LEADER_EPOCH, lastSeenMs);
         }
     }
 }

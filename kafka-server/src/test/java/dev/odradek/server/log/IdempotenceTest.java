@@ -5,12 +5,16 @@ import static dev.odradek.server.log.TestLogs.batch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.odradek.protocol.ErrorCode;
+import dev.odradek.protocol.RefusedException;
 import dev.odradek.record.RecordBatch;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class IdempotenceTest extends LogFixture {
     private static final long PRODUCER = 2000;
 
+    private int leaderEpoch;
+
     private RecordBatch sequenced(int epoch, int sequence) {
         RecordBatch batch = batch(1000, "a", "b");
         batch.setProducer(PRODUCER, epoch, sequence);
@@ -26,21 +32,79 @@ class IdempotenceTest extends LogFixture {
     }
 
     private Appended send(int epoch, int sequence) {
-        return logs.log.appendAsLeader(sequenced(epoch, sequence), 0, logs.nowMs);
+        return logs.log.appendAsLeader(sequenced(epoch, sequence), leaderEpoch, logs.nowMs);
+    }
+
+    /** Sends batches of two records, numbered from 0, so that a batch's sequence is its offset too. */
+    private void sendBatches(int from, int to) {
+        IntStream.range(from, to)
+                .forEach(number -> assertThat(send(0, 2 * number).duplicate()).isFalse());
+    }
+
+    /** Sends all the batches again, and returns those that get their first offsets. */
+    private List<Integer> recognised() {
+        List<Integer> numbers = new ArrayList<>();
+        for (int offset = 0; offset < logs.log.endOffset(); offset += 2) {
+            try {
+                assertThat(send(0, offset)).isEqualTo(new Appended(offset, offset + 2, -1, true));
+                numbers.add(offset / 2);
+            } catch (RefusedException e) {
+                assertThat(e.error()).isEqualTo(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER);
+            }
+        }
+        return numbers;
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void theLastFiveBatchesAreRecognisedAfterARestart(boolean cleanly) throws IOException {
         logs.start("log.segment.bytes", "200");
-        IntStream.range(0, 7).forEach(i -> send(0, 2 * i));
+        sendBatches(0, 7);
+        assertThat(recognised()).containsExactly(2, 3, 4, 5, 6);
         logs.runChores();
         logs.restart(cleanly);
-        for (int i = 2; i < 7; i++) {
-            assertThat(send(0, 2 * i)).isEqualTo(new Appended(2L * i, 2L * i + 2, -1, true));
+        assertThat(recognised()).endsWith(2, 3, 4, 5, 6);
+        sendBatches(7, 8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFormerLeadersLastFiveBatchesAreRecognisedHoweverManyFollow(boolean cleanly) throws IOException {
+        logs.start("log.segment.bytes", "1000");
+        sendBatches(0, 7);
+        leaderEpoch++;
+        sendBatches(7, 9);
+        leaderEpoch++;
+        sendBatches(9, 40);
+        Integer[] expected = {2, 3, 4, 5, 6, 7, 8, 35, 36, 37, 38, 39};
+        assertThat(recognised()).containsExactly(expected);
+        logs.runChores();
+        logs.restart(cleanly);
+        assertThat(recognised()).contains(expected);
+    }
+
+    @Test
+    void theBatchesBeforeARestartMayBeAFormerLeadersLast() throws IOException {
+        logs.start();
+        sendBatches(0, 7);
+        logs.restart(true);
+        leaderEpoch++;
+        sendBatches(7, 20);
+        assertThat(recognised()).containsExactly(2, 3, 4, 5, 6, 15, 16, 17, 18, 19);
+    }
+
+    @Test
+    void formerLeadersBatchesAreBoundedInNumberAndAge() {
+        logs.start();
+        for (; leaderEpoch < 8; leaderEpoch++) {
+            sendBatches(10 * leaderEpoch, 10 * leaderEpoch + 10);
         }
-        assertRefused(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER, () -> send(0, 2));
-        assertThat(send(0, 14).duplicate()).isFalse();
+        assertThat(recognised()).hasSize(25).startsWith(35);
+        sendBatches(80, 82);
+        logs.nowMs += Duration.ofMinutes(11).toMillis();
+        assertThat(recognised()).hasSize(25).startsWith(37);
+        sendBatches(82, 83);
+        assertThat(recognised()).containsExactly(78, 79, 80, 81, 82);
     }
 
     @Test
