@@ -275,8 +275,8 @@ public final class BrokerKeys {
     public static final Setting<Integer> PRODUCER_STATE_MAX_ENTRIES = TABLE.ofInt("producer.state.max.entries")
             .byDefault(200_000)
             .atLeast(1)
-            .help("Not in Kafka. How many pairs of producer and partition a broker remembers, at about 300 bytes each,"
-                    + " before new producers have to wait.");
+            .help("Not in Kafka. How many pairs of producer and partition a broker remembers, before new producers have"
+                    + " to wait. Each takes about 300 bytes, and up to 800 if it has written under several leaders.");
     public static final Setting<Integer> PRODUCER_STATE_MIN_RETENTION_MS = TABLE.ofInt(
                     "producer.state.min.retention.ms")
             .byDefault(600_000)

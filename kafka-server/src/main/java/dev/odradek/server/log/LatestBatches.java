@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The batches that one producer may yet send again to one partition: its last five of each recent leader epoch. Apache's
@@ -40,8 +41,7 @@ final class LatestBatches {
     }
 
     void clear() {
-        count = 0;
-        countInLeaderEpoch = 0;
+        keepNewest(0);
     }
 
     void add(Batch batch, int batchLeaderEpoch, long nowMs) {
@@ -50,14 +50,21 @@ final class LatestBatches {
             countInLeaderEpoch = 0;
             leaderEpochSinceMs = nowMs;
         } else if (count > IN_FLIGHT && nowMs - leaderEpochSinceMs > FORMER_LEADERS_MS) {
-            count = IN_FLIGHT;
-            countInLeaderEpoch = IN_FLIGHT;
-            packed = Arrays.copyOf(packed, IN_FLIGHT * LONGS_EACH);
+            keepNewest(IN_FLIGHT);
         }
         makeRoom();
         packed[0] = ((long) batch.lastSequence() << Integer.SIZE) | Integer.toUnsignedLong(batch.offsetDelta());
         packed[1] = batch.lastOffset();
         packed[2] = batch.timestamp();
+    }
+
+    /** Also gives back the room that former leader epochs took. */
+    private void keepNewest(int kept) {
+        count = kept;
+        countInLeaderEpoch = kept;
+        if (packed.length > IN_FLIGHT * LONGS_EACH) {
+            packed = Arrays.copyOf(packed, IN_FLIGHT * LONGS_EACH);
+        }
     }
 
     /** Pushes out this leader epoch's oldest if it has its five, or else the oldest of all if there are too many. */
@@ -76,6 +83,15 @@ final class LatestBatches {
 
     Batch newest() {
         return ofAge(0);
+    }
+
+    @Nullable
+    Batch newestWith(int lastSequence, int offsetDelta) {
+        return IntStream.range(0, count)
+                .mapToObj(this::ofAge)
+                .filter(batch -> batch.lastSequence() == lastSequence && batch.offsetDelta() == offsetDelta)
+                .findFirst()
+                .orElse(null);
     }
 
     List<Batch> oldestFirst() {

@@ -109,12 +109,11 @@ final class ProducerState {
         if (batch.baseSequence() == expected) {
             return null;
         }
-        for (Batch known : batches.oldestFirst()) {
-            if (sameEpoch
-                    && known.lastSequence() == batch.lastSequence()
-                    && known.offsetDelta() == batch.lastOffsetDelta()) {
-                return known;
-            }
+        // Sequences wrap, so a batch that skips ahead can have the numbers of one from long ago.
+        boolean behind = ((expected - batch.baseSequence()) & Integer.MAX_VALUE) <= Integer.MAX_VALUE / 2;
+        Batch original = sameEpoch && behind ? batches.newestWith(batch.lastSequence(), batch.lastOffsetDelta()) : null;
+        if (original != null) {
+            return original;
         }
         throw new RefusedException(
                 ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER,

@@ -100,11 +100,43 @@ class IdempotenceTest extends LogFixture {
             sendBatches(10 * leaderEpoch, 10 * leaderEpoch + 10);
         }
         assertThat(recognised()).hasSize(25).startsWith(35);
-        sendBatches(80, 82);
-        logs.nowMs += Duration.ofMinutes(11).toMillis();
+        sendBatches(80, 81);
+        logs.nowMs += Duration.ofMinutes(10).toMillis();
+        sendBatches(81, 82);
+        logs.nowMs += 1;
         assertThat(recognised()).hasSize(25).startsWith(37);
         sendBatches(82, 83);
         assertThat(recognised()).containsExactly(78, 79, 80, 81, 82);
+    }
+
+    @Test
+    void aNewProducerEpochForgetsTheBatchesOfAllLeaders() {
+        logs.start();
+        for (; leaderEpoch < 3; leaderEpoch++) {
+            sendBatches(5 * leaderEpoch, 5 * leaderEpoch + 5);
+        }
+        for (int sequence = 0; sequence < 14; sequence += 2) {
+            assertThat(send(1, sequence).duplicate()).isFalse();
+        }
+        assertRefused(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER, () -> send(1, 2));
+        assertRefused(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER, () -> send(1, 28));
+        assertThat(send(1, 4)).isEqualTo(new Appended(34, 36, -1, true));
+    }
+
+    @Test
+    void aBatchThatSkipsAheadIsNoRetryOfOneFromBeforeTheSequencesWrapped() {
+        PartitionLog log = logs.start();
+        // Compaction has removed the 2^31 records between the two.
+        for (int sequence : new int[] {10, 6}) {
+            RecordBatch batch = sequenced(0, sequence);
+            batch.stamp(log.endOffset(), leaderEpoch);
+            log.appendAsFollower(batch.buffer(), leaderEpoch++);
+        }
+        assertRefused(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER, () -> send(0, 10));
+        assertThat(send(0, 6)).isEqualTo(new Appended(2, 4, -1, true));
+        assertThat(send(0, 8)).isEqualTo(new Appended(4, 6, -1, false));
+        assertThat(send(0, 10)).isEqualTo(new Appended(6, 8, -1, false));
+        assertThat(send(0, 10)).isEqualTo(new Appended(6, 8, -1, true));
     }
 
     @Test
