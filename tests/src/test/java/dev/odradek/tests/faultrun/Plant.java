@@ -18,7 +18,7 @@ enum Plant {
             "replication/Truncation",
             "? leadersEnd : null",
             "? null : null"),
-    KEEP_DUPLICATES(Check.DUPLICATED, Fault.LOSE_ANSWERS, "log/ProducerState", "return known;", "return null;"),
+    KEEP_DUPLICATES(Check.DUPLICATED, Fault.LOSE_ANSWERS, "log/ProducerState", "return original;", "return null;"),
     /** A refused batch is overtaken by those behind it. */
     IGNORE_SEQUENCES(
             Check.REORDERED,
