@@ -110,7 +110,7 @@ final class ProducerState {
             return null;
         }
         // Sequences wrap, so a batch that skips ahead can have the numbers of one from long ago.
-        boolean behind = ((expected - batch.baseSequence()) & Integer.MAX_VALUE) <= Integer.MAX_VALUE / 2;
+        boolean behind = RecordBatch.sequenceAfter(expected, -batch.baseSequence()) <= Integer.MAX_VALUE / 2;
         Batch original = sameEpoch && behind ? batches.newestWith(batch.lastSequence(), batch.lastOffsetDelta()) : null;
         if (original != null) {
             return original;
