@@ -63,7 +63,8 @@ class IdempotenceTest extends LogFixture {
         assertThat(recognised()).containsExactly(2, 3, 4, 5, 6);
         logs.runChores();
         logs.restart(cleanly);
-        assertThat(recognised()).endsWith(2, 3, 4, 5, 6);
+        // After a crash, the batches behind the latest snapshot come on top of its five.
+        assertThat(recognised()).isEqualTo(cleanly ? List.of(2, 3, 4, 5, 6) : List.of(1, 2, 3, 4, 5, 6));
         sendBatches(7, 8);
     }
 
@@ -76,11 +77,12 @@ class IdempotenceTest extends LogFixture {
         sendBatches(7, 9);
         leaderEpoch++;
         sendBatches(9, 40);
-        Integer[] expected = {2, 3, 4, 5, 6, 7, 8, 35, 36, 37, 38, 39};
-        assertThat(recognised()).containsExactly(expected);
+        List<Integer> expected = List.of(2, 3, 4, 5, 6, 7, 8, 35, 36, 37, 38, 39);
+        List<Integer> afterACrash = List.of(2, 3, 4, 5, 6, 7, 8, 31, 32, 33, 34, 35, 36, 37, 38, 39);
+        assertThat(recognised()).isEqualTo(expected);
         logs.runChores();
         logs.restart(cleanly);
-        assertThat(recognised()).contains(expected);
+        assertThat(recognised()).isEqualTo(cleanly ? expected : afterACrash);
     }
 
     @Test
