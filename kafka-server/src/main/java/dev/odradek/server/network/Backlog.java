@@ -8,7 +8,6 @@ import io.netty.channel.Channel;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +26,6 @@ final class Backlog {
     /** About what the objects around a frame take on the heap. */
     private static final int FRAME_OVERHEAD_BYTES = 128;
 
-    /** While others wait for its room, a frame must bring a part of its bytes in each such period. */
-    private static final long STALL_MS = 2000;
-
-    private static final int MAX_STALL_PERIODS = 30;
-
     /** What a backlog needs of its connection. */
     interface Owner {
         /** Whether a request that came now would start. If not, it gets no room to sit in. */
@@ -49,6 +43,7 @@ final class Backlog {
     private final FrameDecoder decoder;
     private final RequestMemory memory;
     private final Owner owner;
+    private final StallWatch stalls;
     private final Deque<Frame> frames = new ArrayDeque<>();
     private long waitingBytes;
     private long waitingSinceNs;
@@ -61,7 +56,6 @@ final class Backlog {
 
     private long readAheadBytes;
     private long reportedBytes;
-    private boolean watchingForStall;
 
     /** A buffer that frames lie in. Each of them keeps all of it. */
     private static final class Read {
@@ -123,6 +117,11 @@ final class Backlog {
         this.decoder = decoder;
         this.memory = memory;
         this.owner = owner;
+        this.stalls = new StallWatch(
+                channel.eventLoop(),
+                decoder,
+                this::idleRoom,
+                () -> owner.abort(new IOException("it stalled in a request while others waited for its memory")));
     }
 
     private static int apiKeyOf(ByteBuf frame) {
@@ -207,6 +206,7 @@ final class Backlog {
         } else if (needsRoom && claim == null && hasRoom() && owner.couldStart(apiKeyOf(unfinished))) {
             int sizeBytes = unfinished.maxCapacity();
             claim = owner.poolFor(apiKeyOf(unfinished), sizeBytes).claim(sizeBytes, owner::scheduleProgress);
+            stalls.onClaim();
         }
         long reportedBefore = reportedBytes;
         report(readAheadBytes + (unfinished == null || isGranted() ? 0 : unfinished.capacity()));
@@ -219,8 +219,8 @@ final class Backlog {
         } else if (reads != channel.config().isAutoRead()) {
             channel.config().setAutoRead(reads);
         }
-        if (isGranted() && !watchingForStall) {
-            watchForStall();
+        if (claim != null && claim.isGranted()) {
+            stalls.onGranted(claim);
         }
     }
 
@@ -254,15 +254,11 @@ final class Backlog {
         }
     }
 
-    private void watchForStall() {
-        watchingForStall = true;
-        Claim watched = idleClaim();
-        long bytesBefore = decoder.bytesRead();
-        channel.eventLoop().schedule(() -> checkForStall(watched, bytesBefore), STALL_MS, TimeUnit.MILLISECONDS);
-    }
-
     /** The room of a request that has not started, be it unfinished or held back. */
-    private @Nullable Claim idleClaim() {
+    private @Nullable Claim idleRoom() {
+        if (!channel.isActive()) {
+            return null;
+        }
         return isGranted()
                 ? claim
                 : frames.stream()
@@ -270,19 +266,5 @@ final class Backlog {
                         .filter(room -> room != null)
                         .findFirst()
                         .orElse(null);
-    }
-
-    private void checkForStall(@Nullable Claim watched, long bytesBefore) {
-        watchingForStall = false;
-        Claim idle = idleClaim();
-        if (idle == null || !channel.isActive()) {
-            return;
-        }
-        boolean stalled = idle.equals(watched) && decoder.bytesRead() - bytesBefore < idle.bytes / MAX_STALL_PERIODS;
-        if (stalled && idle.keepsOthersWaiting()) {
-            owner.abort(new IOException("it stalled in a request while others waited for its memory"));
-        } else {
-            watchForStall();
-        }
     }
 }

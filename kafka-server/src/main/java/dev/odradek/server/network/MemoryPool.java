@@ -13,7 +13,7 @@ final class MemoryPool {
     private final long limitBytes;
     private final Deque<Claim> waiting = new ArrayDeque<>();
     private long usedBytes;
-    /** The oldest and the newest take turns: nobody starves, and a crowd that has stalled hides no newcomer. */
+    /** The oldest and the newest take turns: nobody starves, and who comes after a stalled crowd passes it. */
     private boolean newestIsNext;
 
     MemoryPool(long limitBytes) {

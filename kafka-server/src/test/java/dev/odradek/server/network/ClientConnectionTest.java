@@ -2,6 +2,7 @@ package dev.odradek.server.network;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,6 +29,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ClientConnectionTest {
     private static final int LARGE = 1 << 20;
@@ -176,6 +179,40 @@ class ClientConnectionTest {
         assertThat(waiting.isRead()).isTrue();
     }
 
+    @ParameterizedTest(name = "{0} bytes, waited {1} s, {2} in its socket: closed after {3} ms")
+    @CsvSource({
+        "65536, 2, 0, 100",
+        "65536, 2, 50000, 200",
+        "1048576, 2, 20000, 200",
+        // It had no time to send.
+        "65536, 1, 0, 2000",
+        // Its socket may have been full.
+        "1048576, 2, 50000, 2100"
+    })
+    void aStallIsFoundSoonerInARequestThatHadTimeAndSpaceToArrive(
+            int sizeBytes, int waitedSeconds, int bufferedBytes, int closedAfterMs) {
+        List<Sender> holders = new ArrayList<>();
+        do {
+            holders.add(new Sender(sizeBytes));
+        } while (holders.get(holders.size() - 1).isRead());
+        Sender stalling = new Sender(sizeBytes, 2000);
+        pass(stalling.channel, waitedSeconds);
+        for (Sender holder : holders) {
+            if (!stalling.isRead()) {
+                holder.finish();
+            }
+        }
+        assertThat(List.of(new Sender(sizeBytes), new Sender(sizeBytes))).anyMatch(later -> !later.isRead());
+
+        stalling.send(bufferedBytes);
+        int passedMs = 0;
+        for (; stalling.channel.isOpen() && passedMs < 10_000; passedMs += 100) {
+            stalling.channel.advanceTimeBy(100, MILLISECONDS);
+            stalling.channel.runPendingTasks();
+        }
+        assertThat(passedMs).isEqualTo(closedAfterMs);
+    }
+
     @Test
     void aJoinThatWaitsAndTheRequestBehindItHoldNoRoom() {
         EmbeddedChannel joining = connect((header, body, context) -> new CompletableFuture<>());
@@ -250,14 +287,22 @@ class ClientConnectionTest {
         assertThat(memory.usedBytes()).isEqualTo(100);
     }
 
-    /** Has sent an eighth of its request. */
+    /** Has sent a part of its request, by default an eighth. */
     private final class Sender {
         final EmbeddedChannel channel = connect(ANSWERING);
         final ByteBuf request;
 
         Sender(int sizeBytes) {
+            this(sizeBytes, sizeBytes / 8);
+        }
+
+        Sender(int sizeBytes, int sentBytes) {
             request = request(1, sizeBytes);
-            channel.writeInbound(request.readRetainedSlice(sizeBytes / 8));
+            send(sentBytes);
+        }
+
+        void send(int bytes) {
+            channel.writeInbound(request.readRetainedSlice(bytes));
         }
 
         boolean isRead() {

@@ -173,6 +173,19 @@ class SmallHeapIT {
         }
     }
 
+    @Test
+    @Order(8)
+    void aRequestInTheMiddleOfAStalledCrowdIsServed() throws IOException {
+        try (Crowd earlier = new Crowd(broker.port(), 2500);
+                Crowd later = new Crowd(broker.port(), 2500);
+                Wire wire = new Wire(broker.port(), "honest")) {
+            earlier.send(Crowd.unfinished(64_000, 30_000));
+            var answer = wire.send(Wire.produce("honest", -1, Wire.batch("x".repeat(60_000))), 9);
+            later.send(Crowd.unfinished(64_000, 30_000));
+            assertThat(Wire.only(answer.get()).errorCode()).isEqualTo(ErrorCode.NONE);
+        }
+    }
+
     /** A new client writes a record of each size, and reads it back. */
     private static void assertServes(String scenario, int... sizes) throws IOException {
         for (int size : sizes) {

@@ -1,0 +1,81 @@
+package dev.odradek.server.network;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.odradek.network.FrameDecoder;
+import dev.odradek.server.network.MemoryPool.Claim;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.EventLoop;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out that a connection sits in room for which others wait. It belongs to the event loop.
+ *
+ * <p>A request may stand behind thousands that have stalled, and they get their room one poolful at a time. So one that
+ * has had time to put its bytes into its socket is given only the time to read them out.
+ */
+final class StallWatch {
+    /** A request must bring a part of its bytes in each such period. */
+    private static final long PERIOD_MS = 2000;
+
+    private static final long BRIEF_PERIOD_MS = 100;
+    private static final int MAX_PERIODS = 30;
+    /** A client that has sent less cannot have been held back by a full socket. */
+    private static final int SURELY_BUFFERED_BYTES = RequestMemory.SMALL_BYTES / 2;
+
+    private final EventLoop loop;
+    private final FrameDecoder decoder;
+    private final Supplier<@Nullable Claim> idleRoom;
+    private final Runnable onStall;
+    private long claimedNs;
+    private boolean watching;
+
+    /** {@code idleRoom} gives the room of a request that has not started, if there is one. */
+    StallWatch(EventLoop loop, FrameDecoder decoder, Supplier<@Nullable Claim> idleRoom, Runnable onStall) {
+        this.loop = loop;
+        this.decoder = decoder;
+        this.idleRoom = idleRoom;
+        this.onStall = onStall;
+    }
+
+    void onClaim() {
+        claimedNs = loop.ticker().nanoTime();
+    }
+
+    /** Calling it again for the same claim does no harm. */
+    void onGranted(Claim room) {
+        if (!watching) {
+            watch(room, loop.ticker().nanoTime() - claimedNs >= MILLISECONDS.toNanos(PERIOD_MS));
+        }
+    }
+
+    private void watch(Claim room, boolean hadTimeToSend) {
+        watching = true;
+        boolean brief = hadTimeToSend && socketHadRoomForMore(room);
+        int expectedBytes = brief ? Math.min(room.bytes, RequestMemory.SMALL_BYTES) : room.bytes;
+        long dueBytes = decoder.bytesRead() + expectedBytes / MAX_PERIODS;
+        loop.schedule(() -> check(room, dueBytes, brief), brief ? BRIEF_PERIOD_MS : PERIOD_MS, MILLISECONDS);
+    }
+
+    /** If not, its next bytes may be a round trip away, and it must not be hurried. */
+    private boolean socketHadRoomForMore(Claim room) {
+        ByteBuf unfinished = decoder.unfinished();
+        return unfinished != null
+                && (room.bytes <= RequestMemory.SMALL_BYTES || unfinished.readableBytes() < SURELY_BUFFERED_BYTES);
+    }
+
+    private void check(Claim watched, long dueBytes, boolean brief) {
+        watching = false;
+        Claim room = idleRoom.get();
+        if (room == null) {
+            return;
+        }
+        boolean inTheWay = room.equals(watched) && room.keepsOthersWaiting();
+        if (inTheWay && decoder.bytesRead() < dueBytes) {
+            onStall.run();
+        } else {
+            watch(room, brief && inTheWay);
+        }
+    }
+}
