@@ -137,6 +137,7 @@ final class Backlog {
             frame.room = claim;
             claimedBytes += claim.bytes;
             claim = null;
+            stalls.onWhole();
         } else {
             dropClaim();
             frame.read = readOf(bytes);
@@ -208,19 +209,21 @@ final class Backlog {
             claim = owner.poolFor(apiKeyOf(unfinished), sizeBytes).claim(sizeBytes, owner::scheduleProgress);
             stalls.onClaim();
         }
+        // Asked once, since another thread may grant it at any time.
+        Claim granted = isGranted() ? claim : null;
         long reportedBefore = reportedBytes;
-        report(readAheadBytes + (unfinished == null || isGranted() ? 0 : unfinished.capacity()));
+        report(readAheadBytes + (unfinished == null || granted != null ? 0 : unfinished.capacity()));
         if (!channel.isActive()) {
             return;
         }
-        boolean reads = isGranted() || (!needsRoom && !paused && hasRoom());
+        boolean reads = granted != null || (!needsRoom && !paused && hasRoom());
         if (!channel.config().isAutoRead() && reportedBytes > reportedBefore && overruns()) {
             owner.abort(new IOException("it left more requests behind than there is memory for"));
         } else if (reads != channel.config().isAutoRead()) {
             channel.config().setAutoRead(reads);
         }
-        if (claim != null && claim.isGranted()) {
-            stalls.onGranted(claim);
+        if (granted != null) {
+            stalls.onGranted(granted);
         }
     }
 

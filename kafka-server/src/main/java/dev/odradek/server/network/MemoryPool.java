@@ -13,6 +13,7 @@ final class MemoryPool {
     private final long limitBytes;
     private final Deque<Claim> waiting = new ArrayDeque<>();
     private long usedBytes;
+    private long stalls;
     /** The oldest and the newest take turns: nobody starves, and who comes after a stalled crowd passes it. */
     private boolean newestIsNext;
 
@@ -29,6 +30,7 @@ final class MemoryPool {
         Claim claim = new Claim(bytes, onGranted);
         List<Claim> granted;
         synchronized (this) {
+            claim.stallsBefore = stalls;
             waiting.add(claim);
             granted = grant();
         }
@@ -57,6 +59,7 @@ final class MemoryPool {
 
         private final Runnable onGranted;
         private volatile boolean granted;
+        private long stallsBefore;
 
         private Claim(int bytes, Runnable onGranted) {
             this.bytes = bytes;
@@ -70,6 +73,18 @@ final class MemoryPool {
         boolean keepsOthersWaiting() {
             synchronized (MemoryPool.this) {
                 return granted && !waiting.isEmpty();
+            }
+        }
+
+        void reportStall() {
+            synchronized (MemoryPool.this) {
+                stalls++;
+            }
+        }
+
+        boolean waitedBehindAStall() {
+            synchronized (MemoryPool.this) {
+                return stalls > stallsBefore;
             }
         }
 

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Finds out that a connection sits in room for which others wait. It belongs to the event loop.
  *
  * <p>A request may stand behind thousands that have stalled, and they get their room one poolful at a time. So one that
- * has had time to put its bytes into its socket is given only the time to read them out.
+ * has waited behind a stall, long enough to put its bytes into its socket, is <i>hurried</i>: it is given only the time
+ * to read them out. That also closes a very slow sender, which is why mere overload hurries nobody.
  */
 final class StallWatch {
     /** A request must bring a part of its bytes in each such period. */
@@ -21,7 +22,7 @@ final class StallWatch {
 
     private static final long BRIEF_PERIOD_MS = 100;
     private static final int MAX_PERIODS = 30;
-    /** A client that has sent less cannot have been held back by a full socket. */
+    /** Less than this does not fill a socket of any usual size. */
     private static final int SURELY_BUFFERED_BYTES = RequestMemory.SMALL_BYTES / 2;
 
     private final EventLoop loop;
@@ -30,6 +31,7 @@ final class StallWatch {
     private final Runnable onStall;
     private long claimedNs;
     private boolean watching;
+    private boolean hurried;
 
     /** {@code idleRoom} gives the room of a request that has not started, if there is one. */
     StallWatch(EventLoop loop, FrameDecoder decoder, Supplier<@Nullable Claim> idleRoom, Runnable onStall) {
@@ -46,13 +48,19 @@ final class StallWatch {
     /** Calling it again for the same claim does no harm. */
     void onGranted(Claim room) {
         if (!watching) {
-            watch(room, loop.ticker().nanoTime() - claimedNs >= MILLISECONDS.toNanos(PERIOD_MS));
+            long waitedNs = loop.ticker().nanoTime() - claimedNs;
+            hurried = waitedNs >= MILLISECONDS.toNanos(PERIOD_MS) && room.waitedBehindAStall();
+            watch(room);
         }
     }
 
-    private void watch(Claim room, boolean hadTimeToSend) {
+    void onWhole() {
+        hurried = false;
+    }
+
+    private void watch(Claim room) {
         watching = true;
-        boolean brief = hadTimeToSend && socketHadRoomForMore(room);
+        boolean brief = hurried && socketHadRoomForMore(room);
         int expectedBytes = brief ? Math.min(room.bytes, RequestMemory.SMALL_BYTES) : room.bytes;
         long dueBytes = decoder.bytesRead() + expectedBytes / MAX_PERIODS;
         loop.schedule(() -> check(room, dueBytes, brief), brief ? BRIEF_PERIOD_MS : PERIOD_MS, MILLISECONDS);
@@ -72,10 +80,12 @@ final class StallWatch {
             return;
         }
         boolean inTheWay = room.equals(watched) && room.keepsOthersWaiting();
-        if (inTheWay && decoder.bytesRead() < dueBytes) {
+        hurried &= brief && inTheWay;
+        if (inTheWay && decoder.bytesRead() < dueBytes && (hurried || !brief)) {
+            room.reportStall();
             onStall.run();
         } else {
-            watch(room, brief && inTheWay);
+            watch(room);
         }
     }
 }

@@ -179,38 +179,71 @@ class ClientConnectionTest {
         assertThat(waiting.isRead()).isTrue();
     }
 
-    @ParameterizedTest(name = "{0} bytes, waited {1} s, {2} in its socket: closed after {3} ms")
+    @ParameterizedTest(name = "{0} bytes, waited {1} s, behind a stall: {2}, {3} in its socket: closed after {4} ms")
     @CsvSource({
-        "65536, 2, 0, 100",
-        "65536, 2, 50000, 200",
-        "1048576, 2, 20000, 200",
+        "65536, 2, true, 0, 100",
+        "65536, 2, true, 50000, 200",
+        "1048576, 2, true, 20000, 200",
         // It had no time to send.
-        "65536, 1, 0, 2000",
+        "65536, 1, true, 0, 2000",
+        // The broker is only busy.
+        "65536, 2, false, 0, 2000",
         // Its socket may have been full.
-        "1048576, 2, 50000, 2100"
+        "1048576, 2, true, 50000, 2100"
     })
     void aStallIsFoundSoonerInARequestThatHadTimeAndSpaceToArrive(
-            int sizeBytes, int waitedSeconds, int bufferedBytes, int closedAfterMs) {
-        List<Sender> holders = new ArrayList<>();
-        do {
-            holders.add(new Sender(sizeBytes));
-        } while (holders.get(holders.size() - 1).isRead());
+            int sizeBytes, int waitedSeconds, boolean behindAStall, int bufferedBytes, int closedAfterMs) {
+        List<Sender> holders = fillPool(sizeBytes);
         Sender stalling = new Sender(sizeBytes, 2000);
         pass(stalling.channel, waitedSeconds);
+        makeRoom(holders, stalling, behindAStall);
+
+        stalling.send(bufferedBytes);
+        assertThat(msUntilClosed(stalling)).isEqualTo(closedAfterMs);
+    }
+
+    @Test
+    void aWholeRequestThatIsHeldBackIsNotHurried() {
+        List<Sender> holders = fillPool(RequestMemory.SMALL_BYTES);
+        Sender held = new Sender(RequestMemory.SMALL_BYTES, RequestMemory.SMALL_BYTES - 100);
+        pass(held.channel, 2);
+        makeRoom(holders, held, true);
+
+        held.channel.pipeline().get(ClientConnection.class).delay(HOURS.toNanos(1));
+        held.channel.writeInbound(held.request);
+        assertThat(msUntilClosed(held)).isEqualTo(2100);
+    }
+
+    /** The last of them has to wait. */
+    private List<Sender> fillPool(int sizeBytes) {
+        List<Sender> senders = new ArrayList<>();
+        do {
+            senders.add(new Sender(sizeBytes));
+        } while (senders.get(senders.size() - 1).isRead());
+        return senders;
+    }
+
+    /** Afterwards others wait for its room in turn. */
+    private void makeRoom(List<Sender> holders, Sender waiting, boolean firstStalls) {
+        if (firstStalls) {
+            assertThat(msUntilClosed(holders.remove(0))).isEqualTo(2000);
+        }
         for (Sender holder : holders) {
-            if (!stalling.isRead()) {
+            if (!waiting.isRead()) {
                 holder.finish();
             }
         }
-        assertThat(List.of(new Sender(sizeBytes), new Sender(sizeBytes))).anyMatch(later -> !later.isRead());
+        assertThat(waiting.isRead()).isTrue();
+        fillPool(waiting.sizeBytes);
+    }
 
-        stalling.send(bufferedBytes);
+    private static int msUntilClosed(Sender sender) {
         int passedMs = 0;
-        for (; stalling.channel.isOpen() && passedMs < 10_000; passedMs += 100) {
-            stalling.channel.advanceTimeBy(100, MILLISECONDS);
-            stalling.channel.runPendingTasks();
+        for (; sender.channel.isOpen() && passedMs < 10_000; passedMs += 100) {
+            sender.channel.advanceTimeBy(100, MILLISECONDS);
+            sender.channel.runPendingTasks();
         }
-        assertThat(passedMs).isEqualTo(closedAfterMs);
+        return passedMs;
     }
 
     @Test
@@ -290,6 +323,7 @@ class ClientConnectionTest {
     /** Has sent a part of its request, by default an eighth. */
     private final class Sender {
         final EmbeddedChannel channel = connect(ANSWERING);
+        final int sizeBytes;
         final ByteBuf request;
 
         Sender(int sizeBytes) {
@@ -297,6 +331,7 @@ class ClientConnectionTest {
         }
 
         Sender(int sizeBytes, int sentBytes) {
+            this.sizeBytes = sizeBytes;
             request = request(1, sizeBytes);
             send(sentBytes);
         }

@@ -15,6 +15,7 @@ import dev.odradek.tests.protocol.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -31,6 +32,8 @@ import org.junit.jupiter.api.io.TempDir;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SmallHeapIT {
     private static final int MB = 1 << 20;
+    /** After this long a real client connects again. */
+    private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(30);
 
     private static SickDisk disk;
     private static Cluster cluster;
@@ -198,7 +201,7 @@ class SmallHeapIT {
     }
 
     private static int roundTrip(int size) throws IOException {
-        try (Wire wire = new Wire(broker.port(), "honest")) {
+        try (Wire wire = new Wire(broker.port(), "honest", REQUEST_TIMEOUT)) {
             long offset = Wire.only(wire.call(Wire.produce("honest", -1, Wire.batch("x".repeat(size)))))
                     .baseOffset();
             return Wire.valuesIn(Wire.only(wire.call(Wire.fetch("honest", Wire.at(offset)), 12)))

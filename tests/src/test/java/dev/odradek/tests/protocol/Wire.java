@@ -29,6 +29,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -44,9 +45,13 @@ public final class Wire implements AutoCloseable {
     }
 
     public Wire(int port, String clientId) throws IOException {
+        this(port, clientId, Patience.LIMIT);
+    }
+
+    public Wire(int port, String clientId, Duration readTimeout) throws IOException {
         this.clientId = clientId;
         socket = new Socket(InetAddress.getLoopbackAddress(), port);
-        socket.setSoTimeout((int) Patience.LIMIT.toMillis());
+        socket.setSoTimeout((int) readTimeout.toMillis());
         socket.setTcpNoDelay(true);
     }
 
